@@ -1,0 +1,8 @@
+"""Bayesian diagnosis in the manner of QMR-DT, for teaching and knowledge engineering. Not for patient care.
+
+The public names are listed in ``__init__.pyi`` and imported on first use, so the command line starts at once.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

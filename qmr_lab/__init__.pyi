@@ -1,0 +1,12 @@
+from .case import Case as Case
+from .diagnosis import compare as compare
+from .diagnosis import diagnose as diagnose
+from .diagnosis import second_run as second_run
+from .errors import QmrError as QmrError
+from .formats.cases import load_cases as load_cases
+from .formats.kb_files import save_kb as save_kb
+from .knowledge.base import KnowledgeBase as KnowledgeBase
+from .knowledge.builtin import load_kb as load_kb
+from .knowledge.mappings import Mappings as Mappings
+from .knowledge.synthetic import synthetic_kb as synthetic_kb
+from .result import Result as Result

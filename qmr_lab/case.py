@@ -1,0 +1,67 @@
+"""A patient: what was found, what was looked for and not found, and perhaps the true diagnoses."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+
+from .errors import QmrError
+
+SEXES = {"female": "female", "f": "female", "woman": "female", "male": "male", "m": "male", "man": "male"}
+UNKNOWN_SEXES = {"", "u", "unknown", "other", "unknown_sex", "other_sex"}
+OLDEST = 130
+MOST_FINDINGS = 1_000
+
+
+@dataclass(frozen=True)
+class Case:
+    """Findings and diagnoses are given by id or by name. A finding in neither list is unobserved.
+
+    >>> Case(present=["Fever"], age=58, sex="F").sex
+    'female'
+    """
+
+    present: Sequence[str] = ()
+    absent: Sequence[str] = ()
+    age: float | None = None
+    sex: str | None = None
+    diagnoses: Sequence[str] = ()
+    id: str = "case"
+    title: str = ""
+    vignette: str = ""
+    teaching_point: str = ""
+    # The names that a phenopacket gives its ids. They stand in where the knowledge base lacks the id.
+    labels: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        tidy = {name: _terms(name, getattr(self, name)) for name in ("present", "absent", "diagnoses")}
+        for name, value in {**tidy, "age": _age(self.age), "sex": _sex(self.sex), "id": str(self.id)}.items():
+            object.__setattr__(self, name, value)
+        if (count := len(self.present) + len(self.absent)) > MOST_FINDINGS:
+            raise QmrError(f"The case has {count:,} findings; the limit is {MOST_FINDINGS:,}.")
+
+
+def _terms(name: str, terms: object) -> tuple[str, ...]:
+    if terms is None or isinstance(terms, str):
+        terms = [terms] if terms else []
+    if not isinstance(terms, Iterable) or isinstance(terms, Mapping):
+        raise QmrError(f"'{name}' must be a list of ids or names, not {terms!r}.")
+    listed = list(terms)
+    for term in listed:
+        if isinstance(term, bool) or not isinstance(term, str | int):
+            raise QmrError(f"'{name}' must hold ids or names, not {term!r}.")
+    return tuple(dict.fromkeys(text for term in listed if (text := str(term).strip())))
+
+
+def _age(age: object) -> float | None:
+    if age is None:
+        return None
+    if isinstance(age, bool) or not isinstance(age, Real) or not 0 <= float(age) <= OLDEST:
+        raise QmrError(f"Age must be a number of years from 0 to {OLDEST}, not {age!r}.")
+    return float(age)
+
+
+def _sex(sex: object) -> str | None:
+    word = "" if sex is None else str(sex).strip().casefold()
+    if word not in SEXES and word not in UNKNOWN_SEXES:
+        raise QmrError(f"Sex must be 'female', 'male' or left out, not {sex!r}.")
+    return SEXES.get(word)

@@ -1,0 +1,44 @@
+"""``qmr-lab lab``."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import BrowserOption, PortOption
+
+
+def lab(
+    folder: Annotated[Path, typer.Argument(help="Where your notebooks live.")] = Path("qmr-notebooks"),
+    port: PortOption = None,
+    browser: BrowserOption = True,
+) -> None:
+    """Copy the lessons and dashboards to a folder, and open JupyterLab there. Your work is never overwritten."""
+    from jupyterlab.labapp import LabApp
+
+    copy_notebooks(folder)
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder.resolve()}",
+            f"--ServerApp.open_browser={browser}",
+            f"--LabApp.open_browser={browser}",
+            "--ServerApp.allow_root=True",
+            # JupyterLab would otherwise ask the internet for news, updates and extensions.
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+            *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
+        ]
+    )
+
+
+def copy_notebooks(folder: Path) -> None:
+    """Copy each notebook that the folder does not have yet."""
+    from ..storage import BUNDLED
+
+    for source in (BUNDLED / "notebooks").glob("*/*.ipynb"):
+        target = folder / source.parent.name / source.name
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)

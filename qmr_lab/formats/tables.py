@@ -1,0 +1,173 @@
+"""Any table, in from CSV or a workbook and out to those or JSON."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import MOST_SHOWN, QmrError
+from ..knowledge.cells import key
+from ..knowledge.faults import Fault, refuse_faults
+from ..knowledge.schema import MOST_LINKS, Column, Schema
+from ..knowledge.validation import valid_table
+from .delimited import DELIMITERS, csv_rows, csv_text
+from .text import File, write_file
+
+HEAD = 50  # the header is among this many first rows
+MOST_CELLS = 50_000_000
+Columns = Iterable[str | Column]
+
+
+def read_table(file: File, columns: Columns = ()) -> pd.DataFrame:
+    """A CSV file or a workbook's sheet. Cells stay text, and an empty one is "".
+
+    The expected ``columns`` tell the header from a title above it, and the sheet from others. They get these
+    names however the file spells them; other columns keep theirs. The index holds the file's row numbers,
+    and ``attrs["source"]`` its name.
+    """
+    names, source, file = _names(columns), file.name, file.unpacked()
+    if file.suffix in (".xls", ".ods", ".numbers"):
+        raise QmrError(f"{source}: {file.suffix} files cannot be read. Save it as .xlsx or CSV.")
+    if file.suffix in (".xlsx", ".xlsm"):
+        from .workbooks import Workbook  # openpyxl is slow to import
+
+        book = Workbook(file)
+        fit = {sheet: _header(list(islice(book.rows(sheet), HEAD)), names)[0] for sheet in book.sheets}
+        best = [sheet for sheet in fit if fit[sheet][1] and fit[sheet][0] == max(fit.values())[0]]
+        if len(best) != 1:
+            raise QmrError(f"{source} must have one sheet with this table, but has: {', '.join(best) or 'none'}.")
+        return table_of(book.rows(best[0]), f"{source}, sheet '{best[0]}'", columns)
+    if (lines := file.content.count(b"\n")) > MOST_LINKS + HEAD:
+        raise QmrError(f"{source} has {lines:,} rows; the limit is {MOST_LINKS:,}.")
+    text = file.text()
+    delimiter = max(DELIMITERS, key=lambda mark: _header(_head(text, mark), names)[0])
+    table = table_of(csv_rows(text, delimiter, source), source, columns)
+    table.attrs["delimiter"] = delimiter
+    return table
+
+
+def read_valid_table(file: File, schema: Schema) -> pd.DataFrame:
+    """``read_table`` with numbers parsed, and with every cell that does not fit the schema refused."""
+    return valid_table(read_table(file, schema.columns), schema)
+
+
+def _names(columns: Columns) -> list[tuple[str, str]]:
+    """Each spelling's key with its column. A column's own name comes before any alias."""
+    known = [Column(column) if isinstance(column, str) else column for column in columns]
+    aliases = [(key(alias), column.name) for column in known for alias in column.aliases]
+    return [(key(column.name), column.name) for column in known] + aliases
+
+
+def _head(text: str, delimiter: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(QmrError):  # the wrong separator makes quotation marks look unbalanced
+        rows.extend(islice(csv_rows(text[:1_000_000], delimiter, ""), HEAD))
+    return rows
+
+
+def _header(head: list[list[str]], names: list[tuple[str, str]]) -> tuple[tuple[int, int], int]:
+    """How well the best row serves as a header (expected names, then filled cells), and which row that is."""
+    spellings, filled = dict(names), [sum(map(bool, row)) for row in head]
+    hits = [len({spellings.get(key(cell)) for cell in row} - {None}) for row in head]
+    if not any(filled):
+        return (0, 0), 0
+    if any(hits):
+        at = max(range(len(head)), key=lambda at: (hits[at], filled[at] > 1))
+    else:
+        at = next(at for at, count in enumerate(filled) if 2 * count > max(filled))
+    return (hits[at], filled[at]), at
+
+
+def table_of(rows: Iterator[list[str]], source: str, columns: Columns = ()) -> pd.DataFrame:
+    """The table that these rows of text hold, as ``read_table`` describes it."""
+    names, head = _names(columns), list(islice(rows, HEAD))
+    (_, filled), at = _header(head, names)
+    if not filled:
+        refuse_faults([Fault("it is empty.", source)])
+    header, faults = _renamed(head[at], names), []
+    width, cells, numbers = len(header), [], []
+    for number, row in enumerate(chain(head[at + 1 :], rows), at + 2):
+        if not any(row) or row == head[at]:  # a header repeated on each page
+            continue
+        if len(row) != width:
+            if any(row[width:]) and len(faults) <= MOST_SHOWN:
+                advice = "Give each column a header, and put quotation marks round a cell that holds the separator."
+                faults.append(Fault(f"it has more cells than the header's {width}. {advice}", source, number))
+            row = (row + [""] * width)[:width]
+        cells += row
+        numbers.append(number)
+        if len(cells) > MOST_CELLS or len(numbers) > MOST_LINKS:
+            raise QmrError(f"{source} is too large: the limit is {MOST_LINKS:,} rows or {MOST_CELLS:,} cells.")
+    grid = np.array(cells, object).reshape(len(numbers), width)
+    used = [at for at, name in enumerate(header) if name or grid[:, at].any()]
+    labels = pd.Index([header[at] or f"column {at + 1}" for at in used])
+    faults += [Fault("two columns have this name.", source, at + 1, name) for name in labels[labels.duplicated()]]
+    refuse_faults(faults)
+    table = pd.DataFrame(grid[:, used], pd.Index(numbers, int), labels, dtype="str")
+    table.attrs["source"] = source
+    return table
+
+
+def _renamed(header: list[str], names: list[tuple[str, str]]) -> list[str]:
+    keys, renamed, taken = [key(cell) for cell in header], list(header), set()
+    for spelling, name in names:
+        if name not in taken and spelling in keys:
+            taken.add(name)
+            renamed = [name if found == spelling else cell for found, cell in zip(keys, renamed, strict=True)]
+    return renamed
+
+
+def table_rows(table: pd.DataFrame | pd.Series) -> Iterator[list[Any]]:
+    """The header, then each row as text, numbers and None. An index that has a name comes first."""
+    frame = table.to_frame() if isinstance(table, pd.Series) else table
+    if any(frame.index.names):
+        frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
+    yield [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame]
+    columns = (map(_plain, frame.iloc[:, at].tolist()) for at in range(frame.shape[1]))
+    yield from map(list, zip(*columns, strict=True))
+
+
+def _plain(cell: Any) -> object:
+    if isinstance(cell, str | int):
+        return cell
+    if isinstance(cell, float):
+        return None if math.isnan(cell) else cell if math.isfinite(cell) else str(cell)
+    if isinstance(cell, np.generic):
+        return _plain(cell.item())
+    if isinstance(cell, list | tuple):
+        return "|".join(map(str, cell))
+    return None if cell is None or cell is pd.NA or cell is pd.NaT else str(cell)
+
+
+def table_bytes(table: pd.DataFrame | pd.Series, suffix: str) -> bytes:
+    """A table as a .csv, .tsv, .json or .xlsx file. Text stays text, and ``read_table`` gives it back unchanged."""
+    kind = suffix.casefold().lstrip(".")
+    if kind in ("csv", "tsv"):
+        text = csv_text(table_rows(table), "," if kind == "csv" else "\t")
+        return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel garbles accents
+    if kind == "json":
+        header, *rows = table_rows(table)
+        records = [dict(zip(header, row, strict=True)) for row in rows]
+        return (json.dumps(records, ensure_ascii=False, indent=1) + "\n").encode()
+    if kind == "xlsx":
+        return sheets_bytes({"table": table})
+    raise QmrError(f"A table can be saved as .csv, .tsv, .json or .xlsx, not as '{suffix}'.")
+
+
+def sheets_bytes(tables: Mapping[str, pd.DataFrame | pd.Series]) -> bytes:
+    """A workbook with a sheet for each table."""
+    from .workbooks import workbook_bytes
+
+    return workbook_bytes({title: table_rows(table) for title, table in tables.items()})
+
+
+def save_table(table: pd.DataFrame | pd.Series, path: str | PathLike[str]) -> None:
+    """Write a table as .csv, .tsv, .json or .xlsx, by the ending of ``path``."""
+    write_file(path, table_bytes(table, Path(path).suffix))

@@ -1,0 +1,53 @@
+"""Enumeration: Bayes' rule over all 2^n sets of diseases (Shwe et al., eq. 13). For small networks."""
+
+import numpy as np
+from scipy.special import logsumexp
+
+from ..arrays import Floats, log, log_not
+from ..errors import QmrError
+from ..evidence import Evidence
+from .estimate import Estimate
+
+MOST_DISEASES = 20
+
+
+def enumeration(evidence: Evidence, seed: int = 0) -> Estimate:
+    """P(d | F) = the sum of P(F, H) over hypotheses H that hold d / the sum over all H."""
+    log_joint = log_joints(evidence)
+    log_evidence = float(logsumexp(log_joint))
+    weight = np.exp(log_joint - log_evidence)
+    posterior = np.array(
+        [weight.reshape(-1, 2, 2**disease)[:, 1].sum() for disease in range(len(evidence.prior))]
+    )
+    return Estimate("enumeration", np.minimum(posterior, 1), log_evidence=log_evidence)
+
+
+def log_joints(evidence: Evidence) -> Floats:
+    """log P(F, H) for every hypothesis H. Bit d of H's place says whether it holds disease d."""
+    diseases = len(evidence.prior)
+    if diseases > MOST_DISEASES:
+        raise QmrError(
+            f"Enumeration would sum over 2^{diseases} sets of diseases; its limit is {MOST_DISEASES} diseases. "
+            "The method exact gives the same answer on large networks."
+        )
+    log_joint = _sums(log_not(evidence.prior), log(evidence.prior) + evidence.log_absent)  # eq. 1
+    for links, log_no_leak in zip(evidence.links.toarray(), log_not(evidence.leak), strict=True):
+        log_joint += log(-np.expm1(log_no_leak + _sums(np.zeros(diseases), log_not(links))))  # eqs. 2 and 9
+    return log_joint + evidence.log_absent_leak
+
+
+def multiplications(diseases: int) -> int:
+    """What the priors of all hypotheses alone would cost (footnote 7).
+
+    >>> f"{multiplications(534):.0e}"
+    '3e+163'
+    """
+    return diseases * 2**diseases
+
+
+def _sums(if_absent: Floats, if_present: Floats) -> Floats:
+    """For every hypothesis, the sum over diseases of the term for that disease's state."""
+    total = np.zeros(1)
+    for absent, present in zip(if_absent, if_present, strict=True):
+        total = np.concatenate([total + absent, total + present])
+    return total

@@ -1,0 +1,1 @@
+"""The panels and charts of QMR Lab."""
