@@ -1,7 +1,7 @@
 """A patient: what was found, what was looked for and not found, and perhaps the true diagnoses."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 
 from .errors import QmrError
@@ -31,6 +31,8 @@ class Case:
     teaching_point: str = ""
     # The names that a phenopacket gives its ids. They stand in where the knowledge base lacks the id.
     labels: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # Keys of a case file that QMR Lab does not use. They survive a save.
+    extra: Mapping[str, object] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         tidy = {name: _terms(name, getattr(self, name)) for name in ("present", "absent", "diagnoses")}
@@ -38,6 +40,16 @@ class Case:
             object.__setattr__(self, name, value)
         if (count := len(self.present) + len(self.absent)) > MOST_FINDINGS:
             raise QmrError(f"The case has {count:,} findings; the limit is {MOST_FINDINGS:,}.")
+
+    def marked(self, finding: str, to: str | None) -> "Case":
+        """This case with a finding made "present", "absent" or, with None, unobserved."""
+        present, absent = (
+            [*getattr(self, side), finding]
+            if side == to
+            else [it for it in getattr(self, side) if it != finding]
+            for side in ("present", "absent")
+        )
+        return replace(self, present=present, absent=absent)
 
 
 def _terms(name: str, terms: object) -> tuple[str, ...]:

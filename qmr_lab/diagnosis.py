@@ -57,7 +57,7 @@ def second_run(kb: KnowledgeBase, case: Case, seed: int = 0, **options: Any) -> 
     """Section 4's check on the simulation: two runs on different seeds, the largest disagreement first."""
     evidence = evidence_of(kb, case)
     first, second = (solve(evidence, "simulation", seed + run, **options).posterior for run in (0, 1))
-    runs = pd.DataFrame({"first": first, "second": second})
+    runs = pd.DataFrame({"name": kb.diseases["name"], "first": first, "second": second})
     return runs.assign(difference=(runs["first"] - runs["second"]).abs()).sort_values(
         "difference", ascending=False
     )

@@ -34,24 +34,22 @@ class Evidence:
         prior, capped = network.prior_given(case.age, case.sex)
         notes = list(seen.notes)
         if capped.any():
-            names = "; ".join(network.tables.diseases.table["name"][capped])
+            names = "; ".join(network.disease_names[capped])
             notes.append(f"Prior capped below 1 (eq. 8 gives more): {names}.")
         demographics = network.tables.demographics
         if case.age is not None and len(demographics.age.overall) and not demographics.age_group(case.age):
             notes.append(f"No age group holds age {case.age:g}, so the priors do not use it.")
 
-        weight = network.settings.absent_weight
-        absent = seen.absent if weight > 0 else seen.absent[:0]
-        spared = network.links[absent]
+        spared = network.rows(seen.absent)
         return cls(
             network,
             seen.present,
-            absent,
+            seen.absent,
             prior,
-            links=network.links[seen.present],
+            links=network.rows(seen.present),
             leak=network.leak[seen.present],
-            log_absent=weight * sum_by(spared.indices, log_not(spared.data), len(prior)),
-            log_absent_leak=weight * float(log_not(network.leak[absent]).sum()),
+            log_absent=sum_by(spared.indices, log_not(spared.data), len(prior)),
+            log_absent_leak=float(log_not(network.leak[seen.absent]).sum()),
             notes=tuple(notes),
         ).possible()
 
@@ -63,7 +61,7 @@ class Evidence:
             )
         stranded = (self.leak == 0) & (self.links @ (self.folded_prior > 0) == 0)
         if stranded.any():
-            names = "; ".join(self.network.tables.findings.table["name"].iloc[self.present[stranded]])
+            names = "; ".join(self.network.finding_names[self.present[stranded]])
             raise QmrError(
                 f"These findings have probability zero: nothing can cause {names}. Its leak is 0, and each "
                 "of its diseases has a prior of 0 or is ruled out by an absent finding."

@@ -1,7 +1,7 @@
 """Match a case's findings to a network's, and tidy them so that each fact counts once."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,10 +45,28 @@ def identify(vocabulary: Vocabulary, case: Case, terms: Sequence[str]) -> tuple[
     return list(dict.fromkeys(ids)), notes
 
 
+def with_ids(network: Network, case: Case) -> Case:
+    """The case with ids in place of names, once it is known to fit. Terms that are set aside stay as they are."""
+    observe(network, case)
+    findings, diseases = network.tables.findings, network.tables.diseases
+    return replace(
+        case,
+        present=[findings.find(term) or term for term in case.present],
+        absent=[findings.find(term) or term for term in case.absent],
+        diagnoses=[diseases.find(term) or term for term in case.diagnoses],
+    )
+
+
+def names_of(vocabulary: Vocabulary, case: Case, ids: Sequence[str]) -> list[str]:
+    """The name of each id: from the knowledge base, or else from the case's phenopacket."""
+    names = vocabulary.table["name"]
+    return [names.get(id_) or (f"{case.labels[id_]} ({id_})" if id_ in case.labels else id_) for id_ in ids]
+
+
 def observe(network: Network, case: Case) -> Observation:
     """The findings that inference should see. The order in which a case lists them does not matter."""
     vocabulary, hierarchy = network.tables.findings, network.tables.hierarchy
-    names = vocabulary.table["name"].array
+    names = network.finding_names
     (present_ids, new_present), (absent_ids, new_absent) = (
         identify(vocabulary, case, terms) for terms in (case.present, case.absent)
     )
@@ -60,13 +78,15 @@ def observe(network: Network, case: Case) -> Observation:
         if listing := "; ".join(names[finding] for finding in sorted(findings)):
             notes.append(f"{what}: {listing}.")
 
-    has_cause = np.diff(network.links.indptr) > 0
+    causes = np.diff(network.links.indptr)
+    has_cause = causes > 0
     present: set[int] = set()
     for finding in sorted(listed):
-        nearest = hierarchy.nearest(finding, has_cause) or [finding]
-        present.update(nearest)
-        if nearest != [finding]:
-            note(nearest, f"No disease lists {names[finding]}, so it counts as the more general")
+        candidates = hierarchy.nearest(finding, has_cause) or [finding]
+        nearest = min(candidates, key=lambda it: (causes[it], names[it]))
+        present.add(nearest)
+        if nearest != finding:
+            note([nearest], f"No disease lists {names[finding]}, so it counts as the more general")
 
     note(
         implied := present & hierarchy.all_ancestors(present), "Counted once, through a more specific finding"

@@ -78,7 +78,7 @@ class Result:
 
     def table(self, top: int | None = 10) -> pd.DataFrame:
         """The leading diseases with their names, ranks and, where there are any, posteriors and errors."""
-        names = self._series(self.evidence.network.tables.diseases.table["name"].to_numpy(), "name")
+        names = self._series(self.evidence.network.disease_names, "name")
         columns = [names, self.ranking, self.posterior, self.stderr]
         return pd.concat([column.iloc[:top] for column in columns if column is not None], axis=1)
 

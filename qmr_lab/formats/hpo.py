@@ -9,16 +9,16 @@ from tqdm.auto import tqdm
 
 from ..knowledge.base import KnowledgeBase
 from ..knowledge.mappings import Mappings
+from ..knowledge.reporting import Reporting
 
 ROOT = "HP:0000001"
 FREQUENCY_CLASSES = {"HP:0040284": 1, "HP:0040283": 2, "HP:0040282": 3, "HP:0040281": 4, "HP:0040280": 5}
-MAPPINGS = Mappings(frequency={1: 0.025, 2: 0.17, 3: 0.545, 4: 0.895, 5: 0.99})
-IMPORT_STEPS = (
-    0.1,
-    0.03,
-    0.01,
-    0.003,
-)  # the share of diseases with a term, below which its import rises by one
+# Fitted to case reports from Phenopacket Store, as are the leak prevalence and the reporting model.
+MAPPINGS = Mappings({1: 0.05, 2: 0.23, 3: 0.6, 4: 0.91, 5: 1}, {1: 0.46, 2: 0.48, 3: 0.5, 4: 0.52, 5: 0.54})
+LEAK_PREVALENCE = 3.5e-4
+PRIOR = 1e-5
+# A term's import rises by one as the share of diseases that have it falls below each of these.
+IMPORT_STEPS = (0.23, 0.07, 0.023, 0.007)
 
 
 def read_hpo(annotations: str | PathLike[str], ontology: str | PathLike[str]) -> KnowledgeBase:
@@ -29,7 +29,7 @@ def read_hpo(annotations: str | PathLike[str], ontology: str | PathLike[str]) ->
         diseases, links = _profiles(annotations)
         bar.update()
         kb = KnowledgeBase.from_tables(
-            diseases.assign(prior=1 / len(diseases)),
+            diseases.assign(prior=PRIOR),
             findings.assign(**{"import": 1}),
             links,
             hierarchy=hierarchy,
@@ -39,10 +39,14 @@ def read_hpo(annotations: str | PathLike[str], ontology: str | PathLike[str]) ->
         bar.update()
     return kb.with_settings(
         title="Rare disease (Orphanet)",
-        description="Orphanet's curated profiles of rare diseases, in the terms of the Human Phenotype Ontology.",
-        provenance=f"Human Phenotype Ontology, release {release} (hpo.jax.org). Disease profiles from Orphanet (orpha.net, CC BY 4.0).",
+        description="Curated profiles of rare diseases, for patients who have one of them.",
+        provenance=(
+            f"From Orphanet and HPO {release}. Profiles: Orphanet (orpha.net, CC BY 4.0). "
+            "Terms: the Human Phenotype Ontology (hpo.jax.org)."
+        ),
         mappings=MAPPINGS,
-        leak_prevalence=0.002,
+        leak_prevalence=LEAK_PREVALENCE,
+        reporting=Reporting(),
         single_disease=True,
     )
 

@@ -27,7 +27,7 @@ def log_joints(evidence: Evidence) -> Floats:
     diseases = len(evidence.prior)
     if diseases > MOST_DISEASES:
         raise QmrError(
-            f"Enumeration would sum over 2^{diseases} sets of diseases; its limit is {MOST_DISEASES} diseases. "
+            f"Enumeration would sum over 2^{diseases} sets of diseases, and stops at 2^{MOST_DISEASES}. "
             "The method exact gives the same answer on large networks."
         )
     log_joint = _sums(log_not(evidence.prior), log(evidence.prior) + evidence.log_absent)  # eq. 1

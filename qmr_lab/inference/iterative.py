@@ -31,22 +31,25 @@ class Stage:
 
 def iterative(evidence: Evidence, seed: int = 0) -> Estimate:
     """Rank by round, then stage, then TB's score. Diseases never concluded tie for last."""
-    network = evidence.network
+    network, names = evidence.network, evidence.network.disease_names
     score = np.full(len(evidence.prior), -np.inf)
     rows = []
     for order, stage in enumerate(stages(evidence)):
         score[stage.concluded] = stage.posterior - 2 * order
         explained = tuple(network.findings[stage.explained])
         for disease, posterior in zip(stage.concluded, stage.posterior, strict=True):
-            rows.append((stage.round, stage.number, network.diseases[disease], posterior, explained))
-    trace = pd.DataFrame(rows, columns=["round", "stage", "disease", "tb", "explained"])
+            rows.append(
+                (stage.round, stage.number, network.diseases[disease], names[disease], posterior, explained)
+            )
+    trace = pd.DataFrame(rows, columns=["round", "stage", "disease", "name", "tb", "explained"])
     return Estimate("itb", None, score=score, trace=trace)
 
 
 def stages(evidence: Evidence) -> Iterator[Stage]:
     """Each stage of each round. Together their diseases are the paper's heuristic-importance set."""
     links, related = evidence.links, evidence.network.disease_links
-    finding = entry_rows(links)
+    profiles = evidence.network.links[evidence.present]  # a near term earns credit, but is not explained
+    finding = entry_rows(profiles)
     leak = np.maximum(evidence.leak, LEAST_LEAK)
     imports = evidence.network.tables.findings.table["import"].to_numpy()[evidence.present]
     must_explain = ~(imports < MUST_EXPLAIN)
@@ -74,7 +77,7 @@ def stages(evidence: Evidence) -> Iterator[Stage]:
                 np.maximum.at(prior, related.indices[row], np.minimum(related.data[row], 0.999))
             prior[concluded | (evidence.prior == 0)] = 0
 
-            explained = np.unique(finding[np.isin(links.indices, leaders) & remaining[finding]])
+            explained = np.unique(finding[np.isin(profiles.indices, leaders) & remaining[finding]])
             remaining[explained] = False
             yield Stage(round_, number, leaders, posterior[leaders], evidence.present[explained])
             if not len(explained) or not (remaining & must_explain).any():

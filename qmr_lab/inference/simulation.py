@@ -140,6 +140,7 @@ def _trace(evidence: Evidence, history: list[tuple[int, float, Floats]]) -> pd.D
         {
             "trials": np.repeat(trials, len(leaders)),
             "disease": evidence.network.diseases[np.tile(leaders, len(trials))],
+            "name": evidence.network.disease_names[np.tile(leaders, len(trials))],
             "posterior": posteriors[:, leaders].ravel(),
             "effective_samples": np.repeat(samples, len(leaders)),
         }

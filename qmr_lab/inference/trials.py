@@ -26,8 +26,8 @@ def draw(sampling: Floats, trials: int, rng: np.random.Generator) -> tuple[Ints,
             trial += 1 + np.floor(mean_gap * rng.standard_exponential())
     starts = np.cumsum(starts)
     drawn = np.empty(len(events), np.int64)
-    for position, disease in events:
-        drawn[starts[position + 1]] = disease
+    for position, switched_on in events:
+        drawn[starts[position + 1]] = switched_on
         starts[position + 1] += 1
     return starts[:-1], drawn
 
@@ -79,7 +79,7 @@ def blanket_sums(
         for disease in np.flatnonzero(prior):
             chance = with_all
             if is_on[disease]:
-                _gates(diseases, disease, causes, leak, with_others)
+                _gates(diseases, int(disease), causes, leak, with_others)
                 chance = with_others
             against = (1 - prior[disease]) / prior[disease]
             for link in range(indptr[disease], indptr[disease + 1]):

@@ -15,7 +15,13 @@ from ..storage import BUNDLED, PACKAGE, cached
 from .base import KnowledgeBase
 from .synthetic import synthetic_kb
 
-BUILT_IN = ("internal-medicine", "chest-pain", "rare-disease", "qmr-size")
+TITLES = {
+    "internal-medicine": "Internal medicine",
+    "chest-pain": "Chest pain",
+    "rare-disease": "Rare disease (Orphanet)",
+    "qmr-size": "QMR-size (synthetic)",
+}
+BUILT_IN = tuple(TITLES)
 
 
 def load_kb(source: str | PathLike[str] = BUILT_IN[0]) -> KnowledgeBase:

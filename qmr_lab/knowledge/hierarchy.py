@@ -6,14 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array
+from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Bools, Ints
-from ..errors import QmrError
+from .faults import faults_in, refuse_faults
 
 
 @dataclass(frozen=True, eq=False)
 class Hierarchy:
-    """Both arrays are (finding, finding). A row of ``lineage`` holds the finding and all its ancestors."""
+    """Both arrays are (finding, finding).
+
+    A row of ``lineage`` holds 1 for the finding, 2 for its parents, 3 for theirs, and so on by the shortest way.
+    """
 
     parents: csr_array
     lineage: csr_array
@@ -22,14 +26,20 @@ class Hierarchy:
     def of(cls, findings: pd.Index, table: pd.DataFrame) -> "Hierarchy":
         pairs = findings.get_indexer(table["finding"]), findings.get_indexer(table["parent"])
         parents = csr_array((np.ones(len(table), bool), pairs), shape=(len(findings), len(findings)))
-        ancestors = parents
-        while (further := ancestors + ancestors @ ancestors).nnz > ancestors.nnz:
-            ancestors = further
-        if (circular := findings[ancestors.diagonal()]).size:
-            raise QmrError(
-                f"The hierarchy makes these findings their own ancestors: {', '.join(circular[:10])}."
+        _, circle = connected_components(parents, connection="strong")
+        circular = circle[pairs[0]] == circle[pairs[1]]
+        refuse_faults(
+            faults_in(
+                table,
+                circular,
+                "parent",
+                lambda row: f"{table.at[row, 'finding']!r} is its own ancestor.",
             )
-        return cls(parents, ancestors + eye_array(len(findings), dtype=bool, format="csr"))
+        )
+        lineage = level = eye_array(len(findings), dtype=np.int32, format="csr")
+        while (level := (level @ parents).astype(bool) > lineage.astype(bool)).nnz:
+            lineage = lineage + level.astype(np.int32) * (lineage.data.max() + 1)
+        return cls(parents, lineage)
 
     def ancestors(self, finding: int) -> set[int]:
         return set(_row(self.lineage, finding).tolist()) - {finding}

@@ -3,52 +3,65 @@
 import numpy as np
 import pandas as pd
 
+from ..case import Case
+from ..errors import QmrError
 from .base import KnowledgeBase
 from .demographics import age_range
 
 
-def prior_table(kb: KnowledgeBase) -> pd.DataFrame:
-    """By disease id, highest first: the prior, where it came from, and on how many sample records it rests."""
-    columns = ["name", "prior", "records", "prior_source"]
-    return kb.diseases[columns].sort_values("prior", ascending=False, kind="stable")
+def priors(kb: KnowledgeBase, age: float | None = None, sex: str | None = None) -> pd.DataFrame:
+    """By disease, likeliest first: the prior for such a patient, beside each term of eq. 8 that applies."""
+    patient, demographics = Case(age=age, sex=sex), kb.tables.demographics
+    prior, _ = kb.network.prior_given(patient.age, patient.sex)
+    table = kb.diseases[["name"]].assign(prior=prior, overall=kb.network.prior)
+    traits = {
+        "age": (demographics.age, demographics.age_group(patient.age)),
+        "sex": (demographics.sex, patient.sex),
+    }
+    for trait, (shares, group) in traits.items():
+        if group in shares.overall.index:
+            table[f"p_{trait}_given_disease"] = shares.given_disease[group]
+            table[f"p_{trait}"] = shares.overall[group]
+    return table.sort_values("prior", ascending=False, kind="stable")
 
 
-def age_sex_rates(kb: KnowledgeBase, disease: str) -> pd.DataFrame:
-    """P(disease | age, sex) in each cell: ``independent`` by eq. 8, beside ``joint`` from the crossed counts.
-
-    ``joint`` is NaN where the statistics do not cross age with sex, as the paper's did not. Both follow the
-    disease's current prior. With no age groups there is no row.
-    """
-    id_ = kb.tables.diseases.resolve(disease)
-    number, demographics = kb.network.diseases.get_loc(id_), kb.tables.demographics
-    cells = pd.MultiIndex.from_product(
-        [demographics.age.overall.index, demographics.sex.overall.index], names=["age_group", "sex"]
+def prior_by_group(kb: KnowledgeBase, disease: str) -> pd.DataFrame:
+    """For each age group and sex: the ``prior`` by eq. 8 and, where the statistics cross the two, their rate."""
+    disease = kb.tables.diseases.resolve(disease)
+    position, keys = kb.network.diseases.get_loc(disease), ["age_group", "sex"]
+    groups = pd.MultiIndex.from_product(
+        [kb.tables.demographics.age.overall.index, ["female", "male"]], names=keys
     )
-    own = kb.tables["age_sex"].query("disease == @id_").set_index(cells.names).reindex(cells)
-    everyone = kb.tables["population"].set_index(cells.names)["count"].reindex(cells)
-    counts = own["count"].fillna(0)
-    joint = kb.network.prior[number] * (counts / counts.sum()) / (everyone / everyone.sum()).where(everyone > 0)
-    independent = [kb.network.prior_given(age_range(group)[0], sex)[0][number] for group, sex in cells]
-    rates = {"independent": independent, "joint": joint.clip(upper=1), "records": own["records"]}
-    return pd.DataFrame(rates, cells).reset_index()
+    own = kb.tables["age_sex"].loc[lambda rows: rows["disease"] == disease].set_index(keys).reindex(groups)
+    everyone = kb.tables["population"].set_index(keys)["count"].reindex(groups)
+    table = pd.DataFrame(
+        {
+            "prior": [kb.network.prior_given(age_range(group)[0], sex)[0][position] for group, sex in groups],
+            "observed": own["count"] / everyone.where(everyone > 0),
+            "records": own["records"],
+        },
+        groups,
+    )
+    return table.reset_index()
 
 
-def with_prior(kb: KnowledgeBase, disease: str, prior: float, reason: str = "set by hand.") -> KnowledgeBase:
-    """A knowledge base with one prior overridden. The override outlasts a new derivation."""
-    diseases = kb.tables["diseases"].astype({"prior": object, "override": object})
+def with_prior(kb: KnowledgeBase, disease: str, prior: float) -> KnowledgeBase:
+    """A knowledge base with one prior changed. Its spread over age and sex stays."""
+    if not 0 <= prior < 1:
+        raise QmrError(f"A prior must be from 0 to below 1, not {prior!r}.")
+    diseases = kb.tables["diseases"]
     row = diseases["id"] == kb.tables.diseases.resolve(disease)
-    diseases.loc[row, ["prior", "override"]] = prior
-    diseases.loc[row, ["override_reason", "prior_source"]] = reason, f"Subjective estimate: {reason}"
+    diseases.loc[row, ["prior", "prior_source", "records"]] = prior, "Set by the user.", np.nan
     return kb.with_tables(diseases=diseases)
 
 
 def with_uniform_priors(kb: KnowledgeBase) -> KnowledgeBase:
-    """Every disease at the mean prior, at any age, so that a patient is expected to have as many as before.
-
-    A disease of one sex stays impossible in the other.
-    """
+    """Every disease gets the mean prior, whatever the patient's age and sex."""
     diseases = kb.tables["diseases"]
-    uniform = diseases.assign(
-        prior=diseases["prior"].mean(), prior_source="Uniform: the mean of all the priors.", records=np.nan
-    )
-    return kb.with_tables(diseases=uniform, age_sex=kb.tables["age_sex"].iloc[:0])
+    even = {
+        "prior": diseases["prior"].mean(),
+        "sex": "",
+        "records": np.nan,
+        "prior_source": "Uniform: the mean of all priors.",
+    }
+    return kb.with_tables(diseases=diseases.assign(**even), age_sex=kb.tables["age_sex"].iloc[:0])

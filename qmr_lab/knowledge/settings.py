@@ -6,6 +6,7 @@ from typing import Any
 
 from ..errors import QmrError
 from .mappings import Mappings
+from .reporting import Reporting
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,8 @@ class Settings:
     leak_prevalence: float | None = None
     # Every patient has exactly one disease, so that tabular Bayes is exact.
     single_disease: bool = False
-    # The power to which an absent finding's likelihood is raised. 1 is the paper's model; 0 ignores them.
-    absent_weight: float = 1.0
+    # How findings come to be written down. None is the paper's model: every listed finding is as observed.
+    reporting: Reporting | None = None
     # Keys of kb.toml that QMR Lab does not use. They survive a save.
     extra: Mapping[str, Any] = field(default_factory=dict)
 
@@ -31,7 +32,6 @@ class Settings:
                 raise QmrError(f"'{name}' must be text, not {getattr(self, name)!r}.")
         if not isinstance(self.single_disease, bool):
             raise QmrError(f"'single_disease' must be true or false, not {self.single_disease!r}.")
-        shares = {"absent_weight": self.absent_weight, "leak_prevalence": self.leak_prevalence or 0}
-        for name, value in shares.items():
-            if not isinstance(value, int | float) or not 0 <= value <= 1:
-                raise QmrError(f"'{name}' must be a number from 0 to 1, not {value!r}.")
+        prevalence = self.leak_prevalence
+        if prevalence is not None and not (isinstance(prevalence, int | float) and 0 <= prevalence <= 1):
+            raise QmrError(f"'leak_prevalence' must be a number from 0 to 1, not {prevalence!r}.")

@@ -22,7 +22,7 @@ def simulate_case(
     """
     network = kb.network
     chosen = np.argsort(-rng.gumbel(size=len(network.prior)) - np.log(network.prior + 1e-300))[:diseases]
-    links = network.links[:, chosen]
+    links = network.columns(chosen)
     size = len(network.leak)
     is_caused = rng.random(size) > np.exp(sum_by(entry_rows(links), log_not(links.data), size))
     is_present = is_caused | (rng.random(size) < network.leak)

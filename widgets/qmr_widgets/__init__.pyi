@@ -1,0 +1,10 @@
+from . import charts as charts
+from .dashboards.workbench import workbench as workbench
+from .kit.chart import show as show
+from .panels.case import CasePanel as CasePanel
+from .panels.convergence import ConvergencePanel as ConvergencePanel
+from .panels.mappings import MappingsPanel as MappingsPanel
+from .panels.priors import PriorsPanel as PriorsPanel
+from .panels.side_by_side import SideBySidePanel as SideBySidePanel
+from .panels.stages import StagesPanel as StagesPanel
+from .session import Session as Session

@@ -1,0 +1,5 @@
+"""Altair charts. Each is a function of one table from qmr_lab, so a panel builds it once and swaps the rows."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

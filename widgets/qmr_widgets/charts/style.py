@@ -1,0 +1,50 @@
+"""What all charts share. The colours are Okabe and Ito's, which colour-blind viewers can tell apart.
+
+Leave text, rules and axes uncoloured: the page gives them the ink of its light or dark theme.
+"""
+
+import altair as alt
+import pandas as pd
+
+Rows = pd.DataFrame | alt.NamedData
+
+BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY = (
+    "#2a85c2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#8c939d",
+)
+PALETTE = [BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY]
+
+
+def wrapped(text: str, width: int = 34) -> str:
+    """A Vega expression that breaks a long label into lines, for an axis's or a legend's ``labelExpr``."""
+    return rf"split(trim(replace({text} + ' ', regexp('(.{{1,{width}}})\\s', 'g'), '$1\n')), '\n')"
+
+
+def names_axis(label: str = "datum.label", width: int = 34) -> alt.Axis:
+    """An axis of disease or finding names that wraps them instead of clipping them."""
+    lines = wrapped(label, width)
+    return alt.Axis(
+        title=None,
+        labelExpr=lines,
+        labelLimit=0,
+        labelLineHeight=13,
+        labelOffset=alt.ExprRef(
+            f"-6.5 * (length({wrapped(label.replace('datum.label', 'datum.value'), width)}) - 1)"
+        ),
+        ticks=False,
+        domain=False,
+        labelPadding=8,
+    )
+
+
+def percent(value: str) -> str:
+    """A Vega expression that writes a probability as ``kit.text.percent`` does."""
+    return (
+        f"{value} == 0 ? '0%' : {value} == 1 ? '100%' : {value} < 0.001 ? '<0.1%' : {value} > 0.999 ? '>99.9%' "
+        f": format({value}, {value} < 0.1 || {value} > 0.99 ? '.1%' : '.0%')"
+    )

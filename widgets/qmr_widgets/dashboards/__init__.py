@@ -1,0 +1,1 @@
+"""One dashboard a file: panels laid out around one Session."""

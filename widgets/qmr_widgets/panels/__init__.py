@@ -1,0 +1,1 @@
+"""One panel a file. Each works alone, and panels that share a Session follow each other."""

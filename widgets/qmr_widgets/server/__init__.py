@@ -1,0 +1,1 @@
+"""Serving the dashboards and lessons with Voila, offline, to one person or a room."""
