@@ -6,6 +6,7 @@ import typer
 
 from .commands.diagnose import diagnose
 from .commands.lab import lab
+from .commands.priors import priors
 from .commands.serve import serve
 from .errors import QmrError
 
@@ -19,6 +20,7 @@ app = typer.Typer(
 app.command()(serve)
 app.command()(lab)
 app.command()(diagnose)
+app.command()(priors)
 
 
 def main() -> None:

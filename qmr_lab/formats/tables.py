@@ -42,7 +42,9 @@ def read_table(file: File, columns: Columns = ()) -> pd.DataFrame:
         fit = {sheet: _header(list(islice(book.rows(sheet), HEAD)), names)[0] for sheet in book.sheets}
         best = [sheet for sheet in fit if fit[sheet][1] and fit[sheet][0] == max(fit.values())[0]]
         if len(best) != 1:
-            raise QmrError(f"{source} must have one sheet with this table, but has: {', '.join(best) or 'none'}.")
+            raise QmrError(
+                f"{source} must have one sheet with this table, but has: {', '.join(best) or 'none'}."
+            )
         return table_of(book.rows(best[0]), f"{source}, sheet '{best[0]}'", columns)
     if (lines := file.content.count(b"\n")) > MOST_LINKS + HEAD:
         raise QmrError(f"{source} has {lines:,} rows; the limit is {MOST_LINKS:,}.")
@@ -91,24 +93,29 @@ def table_of(rows: Iterator[list[str]], source: str, columns: Columns = ()) -> p
     (_, filled), at = _header(head, names)
     if not filled:
         refuse_faults([Fault("it is empty.", source)])
-    header, faults = _renamed(head[at], names), []
+    header = _renamed(head[at], names)
+    faults: list[Fault] = []
     width, cells, numbers = len(header), [], []
     for number, row in enumerate(chain(head[at + 1 :], rows), at + 2):
         if not any(row) or row == head[at]:  # a header repeated on each page
             continue
         if len(row) != width:
             if any(row[width:]) and len(faults) <= MOST_SHOWN:
-                advice = "Give each column a header, and put quotation marks round a cell that holds the separator."
+                advice = "Give each column a header, and quote a cell that holds the separator."
                 faults.append(Fault(f"it has more cells than the header's {width}. {advice}", source, number))
             row = (row + [""] * width)[:width]
         cells += row
         numbers.append(number)
         if len(cells) > MOST_CELLS or len(numbers) > MOST_LINKS:
-            raise QmrError(f"{source} is too large: the limit is {MOST_LINKS:,} rows or {MOST_CELLS:,} cells.")
+            raise QmrError(
+                f"{source} is too large: the limit is {MOST_LINKS:,} rows or {MOST_CELLS:,} cells."
+            )
     grid = np.array(cells, object).reshape(len(numbers), width)
     used = [at for at, name in enumerate(header) if name or grid[:, at].any()]
     labels = pd.Index([header[at] or f"column {at + 1}" for at in used])
-    faults += [Fault("two columns have this name.", source, at + 1, name) for name in labels[labels.duplicated()]]
+    faults += [
+        Fault("two columns have this name.", source, at + 1, name) for name in labels[labels.duplicated()]
+    ]
     refuse_faults(faults)
     table = pd.DataFrame(grid[:, used], pd.Index(numbers, int), labels, dtype="str")
     table.attrs["source"] = source
@@ -147,11 +154,13 @@ def _plain(cell: Any) -> object:
 
 
 def table_bytes(table: pd.DataFrame | pd.Series, suffix: str) -> bytes:
-    """A table as a .csv, .tsv, .json or .xlsx file. Text stays text, and ``read_table`` gives it back unchanged."""
+    """A table as a .csv, .tsv, .json or .xlsx file. Text stays text, and is read back unchanged."""
     kind = suffix.casefold().lstrip(".")
     if kind in ("csv", "tsv"):
         text = csv_text(table_rows(table), "," if kind == "csv" else "\t")
-        return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel garbles accents
+        return text.encode(
+            "utf-8" if text.isascii() else "utf-8-sig"
+        )  # without the mark, Excel garbles accents
     if kind == "json":
         header, *rows = table_rows(table)
         records = [dict(zip(header, row, strict=True)) for row in rows]

@@ -12,7 +12,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from ..errors import QmrError
-from ..storage import replacing
+from ..storage import BUNDLED, replacing
 
 MOST_BYTES = 200_000_000  # of a file, and of all that a folder, zip or workbook holds when unpacked
 
@@ -70,7 +70,17 @@ def on_disk(verb: str, path: str | PathLike[str]) -> Iterator[None]:
         raise QmrError(f"Cannot {verb} {path}: {error.strerror or error}.") from None
 
 
+def writable(path: str | PathLike[str]) -> Path:
+    """The full path, unless it is among the built-in knowledge bases."""
+    full = Path(path).expanduser().resolve()
+    if (BUNDLED / "kb").resolve() in (full, *full.parents):
+        raise QmrError(
+            f"{path} belongs to the built-in knowledge bases, which stay as they are. Save elsewhere."
+        )
+    return full
+
+
 def write_file(path: str | PathLike[str], content: bytes) -> None:
     """Put these bytes at ``path`` in one step."""
-    with on_disk("write", path), replacing(Path(path).expanduser().resolve()) as draft:
+    with on_disk("write", path), replacing(writable(path)) as draft:
         draft.write_bytes(content)

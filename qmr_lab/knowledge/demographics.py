@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import QmrError
+from .faults import Fault, collecting, faults_in, refuse_faults
 
 
 def age_range(group: str) -> tuple[float, float]:
@@ -21,6 +22,26 @@ def age_range(group: str) -> tuple[float, float]:
     if not match or float(match[1]) > float(match[2] or "inf"):
         raise QmrError(f"The age group {group!r} is not written like '45-64' or '85+'.")
     return float(match[1]), float(match[2] or "inf")
+
+
+def age_groups_in(table: pd.DataFrame) -> list[str]:
+    """The groups of a table's column age_group, youngest first. Misspelt or overlapping ones are refused."""
+    source = table.attrs.get("source", "age groups")
+    first_row = {group: row for row, group in table["age_group"].drop_duplicates().items() if group}
+    faults: list[Fault] = []
+    for group, row in first_row.items():
+        with collecting(faults, source, row):
+            age_range(group)
+    refuse_faults(faults)
+    groups = sorted(first_row, key=age_range)
+    refuse_faults(
+        [
+            Fault(f"The age groups {younger!r} and {older!r} overlap.", source, first_row[older], "age_group")
+            for younger, older in pairwise(groups)
+            if age_range(younger)[1] >= age_range(older)[0]
+        ]
+    )
+    return groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +68,7 @@ class Demographics:
     @classmethod
     def of(cls, diseases: pd.DataFrame, age_sex: pd.DataFrame, population: pd.DataFrame) -> "Demographics":
         age, sex = (_shares(trait, diseases.index, age_sex, population) for trait in ("age_group", "sex"))
-        groups = sorted(age.overall.index, key=age_range)
-        for younger, older in pairwise(groups):
-            if age_range(younger)[1] >= age_range(older)[0]:
-                raise QmrError(f"The age groups {younger!r} and {older!r} overlap.")
+        groups = [group for group in age_groups_in(population) if group in age.overall.index]
         overall = sex.overall if len(sex.overall) else pd.Series(0.5, ["female", "male"])
         given = sex.given_disease.reindex(columns=overall.index).fillna(overall)
         for group in given:
@@ -73,10 +91,15 @@ class Demographics:
 def _shares(trait: str, diseases: pd.Index, age_sex: pd.DataFrame, population: pd.DataFrame) -> Shares:
     everyone = _totals(trait, population.assign(disease="")).sum()
     counts = _totals(trait, age_sex)
-    if len(lacking := counts.columns.difference(everyone.index[everyone > 0])):
-        raise QmrError(
-            f"The age_sex table has the group {lacking[0]!r}, for which the population table has no count."
+    lacking = ~age_sex[trait].isin(["", *everyone.index[everyone > 0]]) & ~age_sex[trait].duplicated()
+    refuse_faults(
+        faults_in(
+            age_sex,
+            lacking,
+            trait,
+            lambda row: f"the population table has no count for {age_sex.at[row, trait]!r}.",
         )
+    )
     overall = everyone[everyone > 0] / everyone.sum()
     counts = counts.reindex(index=diseases, columns=overall.index).fillna(0)
     # A disease with no statistics is spread like everyone, so its factor is 1.

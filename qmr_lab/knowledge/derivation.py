@@ -1,14 +1,15 @@
-"""Derive each disease's prior, and its spread by age and sex, from discharges (Shwe et al., section 2.2.1)."""
+"""Derive priors, and their spread by age and sex, from discharges (Shwe et al., section 2.2.1)."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from ..errors import QmrError
 from ..network import CAP
 from .base import KnowledgeBase
-from .demographics import age_groups_in, age_range
+from .demographics import age_range
 from .discharges import CELL, MEASURES, SHORT_CODE, Layer, Survey, plain_code
 from .faults import Fault, faults_in, refuse_faults
 from .smoothing import smoothed_shares
@@ -29,9 +30,9 @@ def derive_priors(
     for all patients, without icd9. With ``any_listed``, count_any and records_any are used instead.
     ``age_groups``, such as ["16-25", "26-55", "56+"], takes the place of the statistics' own.
     """
-    diseases, survey = kb.tables["diseases"], Survey.of(discharges, totals)
+    diseases, survey = kb.tables["diseases"], Survey.of(discharges, totals, age_groups)
     refuse_faults(_map_faults(diseases))
-    layers = _layers(survey, any_listed, age_groups)
+    layers = _any_listed(survey) if any_listed else survey.layers
     patients = layers[0].population.sum()
     listed = set(layers[0].cells["icd9"])
     statistics = []
@@ -44,7 +45,9 @@ def derive_priors(
         elif disease["icd9"]:
             prior = _rounded(min(CAP, max(count, FEWEST_RECORDS * survey.record_weight) / patients), 4)
             broader |= disease["icd9_match"] == "broader"
-            source = _source(_codes(disease["icd9"]), count, broader, any_listed and len(codes) > 1, any_listed)
+            source = _source(
+                _codes(disease["icd9"]), count, broader, any_listed and len(codes) > 1, any_listed
+            )
         else:
             continue
         diseases.loc[row, ["prior", "prior_source"]] = prior, source
@@ -56,9 +59,7 @@ def derive_priors(
     kept = age_sex[~age_sex["disease"].isin(diseases["id"][diseases["icd9"] != ""])]
     age_sex = pd.concat([kept, *statistics], ignore_index=True)
     population = pd.concat([layer.population for layer in layers]).round(3).reset_index()
-    return kb.with_tables(
-        diseases=diseases, age_sex=_in_cells(age_sex), population=_in_cells(population)
-    )
+    return kb.with_tables(diseases=diseases, age_sex=_in_cells(age_sex), population=_in_cells(population))
 
 
 def _in_cells(table: pd.DataFrame) -> pd.DataFrame:
@@ -66,30 +67,34 @@ def _in_cells(table: pd.DataFrame) -> pd.DataFrame:
     return table[(table[CELL] != "").any(axis=1)]
 
 
-def _layers(survey: Survey, any_listed: bool, age_groups: Sequence[str]) -> list[Layer]:
-    layers = list(survey.layers)
-    if any_listed:
-        if not survey.has_any_listed:
-            raise QmrError("The discharges have no column 'count_any', for any-listed diagnoses.")
-        layers = [
-            Layer(cells.assign(count=cells["count_any"], records=cells["records_any"]), population)
-            for cells, population in ((layer.cells, layer.population) for layer in layers)
-        ]
-    if groups := age_groups_in(pd.DataFrame({"age_group": age_groups}, range(1, len(age_groups) + 1), dtype="str")):
-        layers = [layer.regrouped(groups) for layer in layers]
-        if layers[0].population.empty:
-            raise QmrError(f"The statistics have no patients of these ages: {', '.join(groups)}.")
-    return layers
+def _any_listed(survey: Survey) -> tuple[Layer, ...]:
+    if not survey.has_any_listed:
+        raise QmrError("The discharges have no column 'count_any', for any-listed diagnoses.")
+    return tuple(
+        replace(
+            layer,
+            cells=layer.cells.assign(count=layer.cells["count_any"], records=layer.cells["records_any"]),
+        )
+        for layer in survey.layers
+    )
 
 
 def _map_faults(diseases: pd.DataFrame) -> list[Fault]:
     codes, overridden = diseases["icd9"].map(_codes), diseases["override"].notna()
     rules = [
         (codes.map(lambda cell: any(len(code) < 3 for code in cell)), "icd9", SHORT_CODE),
-        (codes.map(lambda cell: not all(map(str.isalnum, cell))), "icd9", "list the codes as in 480|481|482.1."),
-        (overridden & (diseases["override_reason"] == ""), "override_reason", "an override needs its reason."),
+        (
+            codes.map(lambda cell: not all(map(str.isalnum, cell))),
+            "icd9",
+            "list the codes as in 480|481|482.1.",
+        ),
+        (
+            overridden & (diseases["override_reason"] == ""),
+            "override_reason",
+            "an override needs its reason.",
+        ),
     ]
-    faults = [f for bad, column, text in rules for f in faults_in(diseases, bad, column, lambda row: text)]  # noqa: B023
+    faults = [fault for rule in rules for fault in faults_in(diseases, *rule)]
     if not (overridden | (diseases["icd9"] != "")).any():
         faults.append(Fault("no disease has a code in the column 'icd9'.", diseases.attrs["source"]))
     return faults
@@ -124,7 +129,9 @@ def _cells(layer: Layer, codes: set[str], sex: str) -> pd.DataFrame:
 
 def _spread(disease: str, discharges: float, cells: pd.DataFrame) -> pd.DataFrame:
     counts = discharges * smoothed_shares(cells, cells["population"])
-    rows = pd.DataFrame({"count": counts.map(lambda count: _rounded(count, 5)), "records": cells["records"].round()})
+    rows = pd.DataFrame(
+        {"count": counts.map(lambda count: _rounded(count, 5)), "records": cells["records"].round()}
+    )
     return rows.reset_index().assign(disease=disease)
 
 

@@ -45,24 +45,33 @@ def refuse_faults(faults: Sequence[Fault]) -> None:
         raise error from None
 
 
+def faults_of(error: QmrError, file: str = "", row: Hashable = None, unit: str = "row") -> list[Fault]:
+    """The faults behind an error. An error that has no place gets this one."""
+    return list(error.faults) if isinstance(error, FileError) else [Fault(str(error), file, row, unit=unit)]
+
+
 @contextmanager
-def collecting(faults: list[Fault], file: str = "", row: Hashable = None, unit: str = "row") -> Iterator[None]:
-    """Add the block's error to ``faults`` and go on. An error that has no place gets this one."""
+def collecting(
+    faults: list[Fault], file: str = "", row: Hashable = None, unit: str = "row"
+) -> Iterator[None]:
+    """Add the block's error to ``faults`` and go on."""
     try:
         yield
-    except FileError as error:
-        faults += error.faults
     except QmrError as error:
-        faults.append(Fault(str(error), file, row, unit=unit))
+        faults += faults_of(error, file, row, unit)
 
 
-def faults_in(table: pd.DataFrame, bad: Any, column: str | None, say: Callable[[Any], str]) -> list[Fault]:
-    """A fault for each row where ``bad`` is true, in the words of ``say(row)``.
+def faults_in(
+    table: pd.DataFrame, bad: Any, column: str | None, say: str | Callable[[Any], str]
+) -> list[Fault]:
+    """A fault for each row where ``bad`` is true, in the words of ``say``, or of ``say(row)``.
 
     A table's index holds its row numbers, and ``attrs["source"]`` the file that it came from.
     """
     source, rows = table.attrs.get("source", "table"), table.index[bad]
-    faults = [Fault(say(row), source, row, column) for row in rows[:MOST_SHOWN]]
+    faults = [
+        Fault(say if isinstance(say, str) else say(row), source, row, column) for row in rows[:MOST_SHOWN]
+    ]
     if len(rows) > MOST_SHOWN:
         more = f"{len(rows):,} rows in all are like row {rows[0]}; the first {MOST_SHOWN} are listed."
         faults.insert(1, Fault(more, source, None, column))

@@ -17,7 +17,9 @@ _SEX_WORDS |= dict.fromkeys([*NOT_GIVEN, "all", "any", "both", "both sexes", "ei
 def validated(given: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     """Every table of a knowledge base, with all its columns. Missing text is "" and a missing number NaN."""
     tables: dict[str, pd.DataFrame] = {}
-    faults = [Fault(f"There is no table '{name}' in a knowledge base.") for name in given if name not in SCHEMAS]
+    faults = [
+        Fault(f"There is no table '{name}' in a knowledge base.") for name in given if name not in SCHEMAS
+    ]
     for name, schema in SCHEMAS.items():
         table = given[name] if name in given else pd.DataFrame(columns=[*schema.required, *schema.either])
         if (conformed := _table(table, schema, name, tables, faults)) is not None:
@@ -54,7 +56,7 @@ def _table(
             continue
         cells, blank = (_text if column.low is None else _numbers)(given, column, faults)
         if column.required:
-            faults += faults_in(given, blank, column.name, lambda row: "the cell is empty.")
+            faults += faults_in(given, blank, column.name, "the cell is empty.")
         if column.refers_to in done:
             cells = _ids(given, column, cells, done[column.refers_to], faults)
         if column.name in schema.either:
@@ -66,7 +68,7 @@ def _table(
     if {"id", "name"} <= known.keys():
         table["name"] = table["name"].where(table["name"] != "", table["id"])
     if schema.either:
-        faults += faults_in(table, ~stated, schema.either[0], lambda row: f"give {_either(schema)}.")
+        faults += faults_in(table, ~stated, schema.either[0], f"give {_either(schema)}.")
     faults += _duplicates(table, list(schema.key))
     return table
 
@@ -100,7 +102,9 @@ def _text(given: pd.DataFrame, column: Column, faults: list[Fault]) -> tuple[pd.
     if words := _SEX_WORDS if column.name == "sex" else {word: word for word in column.choices}:
         wanted = " or ".join(dict.fromkeys(filter(None, words.values())))
         bad = np.array([bool(text) and text.casefold() not in words for text in texts])[which]
-        faults += faults_in(given, bad, column.name, lambda row: f"'{given.at[row, column.name]}' is not {wanted}.")
+        faults += faults_in(
+            given, bad, column.name, lambda row: f"'{given.at[row, column.name]}' is not {wanted}."
+        )
         texts = [words.get(text.casefold(), text) for text in texts]
     cells = np.array(texts, object)
     return pd.Series(cells[which], given.index, "str"), (cells == "")[which]
@@ -114,18 +118,22 @@ def _numbers(given: pd.DataFrame, column: Column, faults: list[Fault]) -> tuple[
     else:
         texts, which = _distinct(cells)
         values, unclear = (array[which] for array in _parsed(texts, column, given.attrs.get("delimiter")))
-        blank = np.array([text.casefold() in NOT_GIVEN or text.casefold() in column.blanks for text in texts])[which]
+        blank = np.array(
+            [text.casefold() in NOT_GIVEN or text.casefold() in column.blanks for text in texts]
+        )[which]
     numbers = pd.Series(values, given.index)
     good = numbers.between(column.low, column.high, "left" if column.below_high else "both")
     good &= np.isfinite(numbers) & (numbers == numbers.round() if column.whole else True)
-    faults += faults_in(given, ~blank & ~good, column.name, lambda row: f"'{cells[row]}' is not {column.wanted}.")
+    faults += faults_in(
+        given, ~blank & ~good, column.name, lambda row: f"'{cells[row]}' is not {column.wanted}."
+    )
     advice = "could have a decimal mark or a thousands separator. Write it without the separator, or add a 0."
     faults += faults_in(given, unclear, column.name, lambda row: f"'{cells[row]}' {advice}")
     return numbers.where(good), blank
 
 
 def _parsed(texts: list[str], column: Column, delimiter: str | None) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's number, and whether it is ambiguous: "1,234" is, unless the column shows its decimal mark."""
+    """Each text's number, and whether it is ambiguous: "1,234" is, unless its column shows the mark."""
     if column.high < 1000:
         return np.array([number(text) for text in texts]), np.zeros(len(texts), bool)
     options = [readings(text) for text in texts]
