@@ -9,12 +9,15 @@ from .diagnosis import second_run as second_run
 from .errors import QmrError as QmrError
 from .formats.cases import load_cases as load_cases
 from .formats.cases import save_cases as save_cases
+from .formats.conversion import convert as convert
 from .formats.discharges import load_discharges as load_discharges
 from .formats.kb_files import save_kb as save_kb
 from .formats.tables import save_table as save_table
 from .formats.template import template_kb as template_kb
+from .formats.xmlbif import xmlbif as xmlbif
 from .knowledge.base import KnowledgeBase as KnowledgeBase
 from .knowledge.builtin import load_kb as load_kb
+from .knowledge.checks import check as check
 from .knowledge.derivation import derive_priors as derive_priors
 from .knowledge.mappings import Mappings as Mappings
 from .knowledge.priors import prior_by_group as prior_by_group

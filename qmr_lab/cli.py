@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from .commands.check import check
+from .commands.convert import convert
 from .commands.diagnose import diagnose
 from .commands.lab import lab
 from .commands.priors import priors
@@ -20,6 +22,8 @@ app = typer.Typer(
 app.command()(serve)
 app.command()(lab)
 app.command()(diagnose)
+app.command()(check)
+app.command()(convert)
 app.command()(priors)
 
 

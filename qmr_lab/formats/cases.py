@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from os import PathLike
@@ -24,22 +24,32 @@ from .text import File, on_disk, write_file
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
+class PlacedCases(tuple[Case, ...]):
+    """Cases that remember, by id, where in their file each stood."""
+
+    places: dict[str, Fault]
+
+
 def load_cases(path: str | PathLike[str]) -> list[Case]:
     """Every case in a .json, .jsonl, .csv, .xlsx or .zip file, or in the JSON files under a folder."""
     with on_disk("read", path):
         is_folder = Path(path).is_dir()
     if is_folder:
-        return _cases_in(folder_files(Path(path), _is_json, "**/*"), str(path))
+        return list(_cases_in(folder_files(Path(path), _is_json, "**/*"), str(path)))
     return read_cases(File.read(path))
 
 
 def read_cases(file: File) -> list[Case]:
     """The same for one file that is at hand, such as an upload."""
+    return list(placed_cases(file))
+
+
+def placed_cases(file: File) -> PlacedCases:
     file = file.unpacked()
     return _cases_in(zip_files(file, _is_json) if file.suffix == ".zip" else [file], file.name)
 
 
-def cases_in_table(table: pd.DataFrame) -> list[Case]:
+def cases_in_table(table: pd.DataFrame) -> PlacedCases:
     """The cases of a table that was read with ``CASE_COLUMNS``."""
     return _cases(_table_records(table), [])
 
@@ -48,7 +58,7 @@ def _is_json(path: PurePath) -> bool:
     return path.suffix.casefold() in JSON_SUFFIXES
 
 
-def _cases_in(files: Sequence[File], source: str) -> list[Case]:
+def _cases_in(files: Sequence[File], source: str) -> PlacedCases:
     if not files:
         raise QmrError(f"{source} holds no .json or .jsonl file.")
     faults: list[Fault] = []
@@ -66,9 +76,9 @@ def _table_records(table: pd.DataFrame) -> Iterator[Found]:
     return ((Fault("", table.attrs["source"], row), record) for row, record in table_records(table))
 
 
-def _cases(found: Iterable[Found], faults: list[Fault]) -> list[Case]:
+def _cases(found: Iterable[Found], faults: list[Fault]) -> PlacedCases:
     cases: list[Case] = []
-    places: dict[Hashable, Fault] = {}
+    places: dict[str, Fault] = {}
     for number, (place, record) in enumerate(found, 1):
         with collecting(faults, place.file, place.row, place.unit):
             read = phenopacket_case if isinstance(record, dict) and is_phenopacket(record) else case_of
@@ -78,7 +88,9 @@ def _cases(found: Iterable[Found], faults: list[Fault]) -> list[Case]:
                     f"Duplicate case id '{case.id}': it is also at {first.file}, {first.unit} {first.row}."
                 )
     refuse_faults(faults)
-    return cases
+    placed = PlacedCases(cases)
+    placed.places = places
+    return placed
 
 
 def cases_text(cases: Iterable[Case]) -> str:

@@ -17,7 +17,7 @@ from ..knowledge.settings import Settings
 from ..knowledge.tables import Tables
 from .archives import zip_bytes, zip_files
 from .case_tables import CASE_COLUMNS, cases_table
-from .cases import cases_in_table, cases_text, distinct, read_cases
+from .cases import cases_in_table, cases_text, distinct, placed_cases
 from .delimited import csv_text
 from .kb_folder import PARTS, is_part, own_files, part_of, replace_own_files
 from .settings import (
@@ -33,6 +33,7 @@ from .tables import read_table, sheets_bytes, table_of, table_rows
 from .text import File, on_disk, writable, write_file
 
 Part = tuple[str, str, Callable[[], Any]]  # which part, where it is, and how to read it
+_PACKED = (".zip", ".xlsx", ".xlsm")
 
 
 def read_kb(path: Path) -> KnowledgeBase:
@@ -44,19 +45,32 @@ def read_kb(path: Path) -> KnowledgeBase:
 
 def read_kb_file(file: File) -> KnowledgeBase:
     """From a .zip or .xlsx that is at hand, such as an upload."""
-    title = PurePath(file.name).stem
-    if file.suffix == ".zip":
-        return _assembled(map(_file_part, zip_files(file, is_part)), file.name, title, "{}.csv")
-    if file.suffix in (".xlsx", ".xlsm"):
-        return _assembled(_sheet_parts(file), file.name, title, "sheet '{}'")
-    raise QmrError(f"{file.name} is not a knowledge base, which is a folder of tables, a .zip or an .xlsx.")
+    if file.suffix not in _PACKED:
+        raise QmrError(
+            f"{file.name} is not a knowledge base, which is a folder of tables, a .zip or an .xlsx."
+        )
+    spelling = "{}.csv" if file.suffix == ".zip" else "sheet '{}'"
+    return _assembled(_parts(file), file.name, PurePath(file.name).stem, spelling)
+
+
+def holds_kb(path: Path) -> bool:
+    """Whether a folder, zip or workbook has any of the three tables that a knowledge base needs."""
+    if path.is_dir():
+        parts = list(map(_file_part, own_files(path)))
+    else:
+        parts = _parts(File.read(path)) if path.suffix.casefold() in _PACKED else []
+    return any(part in REQUIRED_TABLES for part, _, _ in parts)
+
+
+def _parts(file: File) -> list[Part]:
+    return list(map(_file_part, zip_files(file, is_part))) if file.suffix == ".zip" else _sheet_parts(file)
 
 
 def _file_part(file: File) -> Part:
     part = str(part_of(PurePath(file.name)))
     if part in SCHEMAS:
         return part, file.name, partial(read_table, file, SCHEMAS[part].columns)
-    return part, file.name, partial(read_settings if part == "settings" else read_cases, file)
+    return part, file.name, partial(read_settings if part == "settings" else placed_cases, file)
 
 
 def _sheet_parts(file: File) -> list[Part]:
@@ -104,7 +118,7 @@ def _assembled(parts: Iterable[Part], source: str, title: str, spelling: str) ->
         with collecting(faults):
             tables = Tables.of(read)
     refuse_faults(faults)
-    return KnowledgeBase(tables, settings, tuple(cases))
+    return KnowledgeBase(tables, settings, cases)
 
 
 def tidy_tables(kb: KnowledgeBase) -> dict[str, pd.DataFrame]:

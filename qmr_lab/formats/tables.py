@@ -26,7 +26,7 @@ Columns = Iterable[str | Column]
 
 
 def read_table(file: File, columns: Columns = ()) -> pd.DataFrame:
-    """A CSV file or a workbook's sheet. Cells stay text, and an empty one is "".
+    """A CSV file, a workbook's sheet or a JSON list. Cells stay text, and an empty one is "".
 
     The expected ``columns`` tell the header from a title above it, and the sheet from others. They get these
     names however the file spells them; other columns keep theirs. The index holds the file's row numbers,
@@ -46,6 +46,8 @@ def read_table(file: File, columns: Columns = ()) -> pd.DataFrame:
                 f"{source} must have one sheet with this table, but has: {', '.join(best) or 'none'}."
             )
         return table_of(book.rows(best[0]), f"{source}, sheet '{best[0]}'", columns)
+    if file.suffix == ".json":
+        return table_of(_json_rows(file), source, columns)
     if (lines := file.content.count(b"\n")) > MOST_LINKS + HEAD:
         raise QmrError(f"{source} has {lines:,} rows; the limit is {MOST_LINKS:,}.")
     text = file.text()
@@ -58,6 +60,18 @@ def read_table(file: File, columns: Columns = ()) -> pd.DataFrame:
 def read_valid_table(file: File, schema: Schema) -> pd.DataFrame:
     """``read_table`` with numbers parsed, and with every cell that does not fit the schema refused."""
     return valid_table(read_table(file, schema.columns), schema)
+
+
+def _json_rows(file: File) -> Iterator[list[str]]:
+    """A list of objects as rows, the first of them counted as row 2."""
+    try:
+        records = json.loads(file.text(), parse_float=str, parse_int=str)
+        header = list(dict.fromkeys(name for record in records for name in record.keys()))  # noqa: SIM118
+    except (ValueError, RecursionError, AttributeError, TypeError):
+        raise QmrError(f"{file.name} must hold a JSON list with an object for each row.") from None
+    yield header
+    for record in records:
+        yield ["" if (cell := record.get(name)) is None else str(cell) for name in header]
 
 
 def _names(columns: Columns) -> list[tuple[str, str]]:
