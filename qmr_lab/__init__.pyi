@@ -15,6 +15,7 @@ from .formats.kb_files import save_kb as save_kb
 from .formats.tables import save_table as save_table
 from .formats.template import template_kb as template_kb
 from .formats.xmlbif import xmlbif as xmlbif
+from .inference.scoring import Scoring as Scoring
 from .knowledge.base import KnowledgeBase as KnowledgeBase
 from .knowledge.builtin import load_kb as load_kb
 from .knowledge.checks import check as check

@@ -1,6 +1,7 @@
 """Tables that set answers beside each other: across methods, or before and after an edit."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,7 @@ def side_by_side(results: Mapping[str, Result | None], case: Case, top: int = 10
     shown = _shown(done, true, top)
     blank = np.full(len(ids), np.nan)
 
-    def column(number: int, method: str, result: Result | None) -> dict[str, object]:
+    def column(number: int, method: str, result: Result | None) -> dict[str, Any]:
         estimate = result.estimate if result else None
         return {
             "method": method,

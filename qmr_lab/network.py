@@ -18,8 +18,8 @@ CAP = 0.999  # where eq. 8 or eq. 10 gives 1 or more
 class Network:
     """Diseases and findings are numbered in the order of their tables.
 
-    Ask ``rows`` or ``columns`` for P(f | only d). Under a reporting model the whole array is too large to keep,
-    so they compute it from ``links``, which then holds rates, and ``spread``.
+    Ask ``rows`` or ``columns`` for P(f | only d). Under a reporting model the whole array is too large to
+    keep, so they compute it from ``links``, which then holds rates, and ``spread``.
     """
 
     tables: Tables

@@ -46,7 +46,7 @@ def identify(vocabulary: Vocabulary, case: Case, terms: Sequence[str]) -> tuple[
 
 
 def with_ids(network: Network, case: Case) -> Case:
-    """The case with ids in place of names, once it is known to fit. Terms that are set aside stay as they are."""
+    """The case with ids in place of names, once it is known to fit. Terms that are set aside stay."""
     observe(network, case)
     findings, diseases = network.tables.findings, network.tables.diseases
     return replace(

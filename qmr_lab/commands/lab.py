@@ -14,7 +14,7 @@ def lab(
     port: PortOption = None,
     browser: BrowserOption = True,
 ) -> None:
-    """Copy the lessons and dashboards to a folder, and open JupyterLab there. Your work is never overwritten."""
+    """Copy the notebooks to a folder and open JupyterLab there. Your work is never overwritten."""
     from jupyterlab.labapp import LabApp
 
     copy_notebooks(folder)

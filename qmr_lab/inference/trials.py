@@ -21,7 +21,7 @@ def draw(sampling: Floats, trials: int, rng: np.random.Generator) -> tuple[Ints,
         mean_gap = 0.0 if sampling[disease] == 1 else -1 / np.log1p(-sampling[disease])
         trial = np.floor(mean_gap * rng.standard_exponential())
         while trial < trials:
-            events.append((int(trial), disease))
+            events.append((int(trial), int(disease)))
             starts[int(trial) + 2] += 1
             trial += 1 + np.floor(mean_gap * rng.standard_exponential())
     starts = np.cumsum(starts)

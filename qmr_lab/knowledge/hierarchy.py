@@ -16,7 +16,7 @@ from .faults import faults_in, refuse_faults
 class Hierarchy:
     """Both arrays are (finding, finding).
 
-    A row of ``lineage`` holds 1 for the finding, 2 for its parents, 3 for theirs, and so on by the shortest way.
+    A row of ``lineage`` holds 1 for the finding, 2 for its parents, and so on by the shortest way up.
     """
 
     parents: csr_array

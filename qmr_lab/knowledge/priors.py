@@ -26,7 +26,7 @@ def priors(kb: KnowledgeBase, age: float | None = None, sex: str | None = None) 
 
 
 def prior_by_group(kb: KnowledgeBase, disease: str) -> pd.DataFrame:
-    """For each age group and sex: the ``prior`` by eq. 8 and, where the statistics cross the two, their rate."""
+    """For each age group and sex: the ``prior`` by eq. 8 and the rate in the statistics, if any."""
     disease = kb.tables.diseases.resolve(disease)
     position, keys = kb.network.diseases.get_loc(disease), ["age_group", "sex"]
     groups = pd.MultiIndex.from_product(

@@ -1,7 +1,8 @@
 """An optional part of the model: a written case lists only some findings, and words them its own way.
 
 It turns "the disease causes the finding" into "the disease causes the finding to be reported". The result
-is still a leaky noisy-OR network, so every method runs on it unchanged. docs/rare-disease.md has the formulas.
+is still a leaky noisy-OR network, so every method runs on it unchanged.
+docs/rare-disease.md has the formulas.
 """
 
 from dataclasses import dataclass, fields
@@ -36,7 +37,7 @@ class Reporting:
         return self.rate * count**self.growth / np.where(mass > 0, mass, 1)
 
     def spread(self, lineage: csr_array, arcs: csr_array) -> csr_array:
-        """(finding, finding): the credit that a term gets from links to itself and to each of its ancestors."""
+        """(finding, finding): the credit that a term gets from links to itself and to its ancestors."""
         causes = np.diff(arcs.indptr)
         term, ancestor = entry_rows(lineage), lineage.indices
         credit = self.near * np.sqrt(causes[term] / np.maximum(causes[ancestor], 1))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from threading import Lock
 from typing import Any
@@ -22,6 +22,7 @@ class State:
     original: qmr.KnowledgeBase  # as it was opened, before any edit
     case: qmr.Case  # by ids
     seed: int = 0
+    scoring: qmr.Scoring = field(default_factory=qmr.Scoring)  # INTERNIST-1's weights
 
 
 class Session:
@@ -64,6 +65,8 @@ class Session:
 
     def result(self, state: State, method: str = "auto") -> qmr.Result:
         """The state's diagnosis, computed once however many panels ask."""
+        if method == "internist":
+            return self._diagnose(state.kb, state.case, method, **asdict(state.scoring))
         if method != "auto":
             return self._diagnose(state.kb, state.case, method, state.seed)
         with self._reference_lock:  # it can be slow: a second panel waits for it, and does not repeat it

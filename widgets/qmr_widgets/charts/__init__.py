@@ -1,4 +1,4 @@
-"""Altair charts. Each is a function of one table from qmr_lab, so a panel builds it once and swaps the rows."""
+"""Altair charts. Each is a function of one table from qmr_lab, so a panel can swap its rows."""
 
 import lazy_loader
 

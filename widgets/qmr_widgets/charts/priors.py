@@ -1,11 +1,14 @@
 """A disease's prior across age and sex."""
 
+from typing import Any
+
 import altair as alt
+from altair.typing import ChartType
 
 from .style import BLUE, ORANGE, Rows
 
 
-def prior_chart(rows: Rows) -> alt.LayerChart:
+def prior_chart(rows: Rows) -> ChartType:
     """For ``qmr.prior_by_group``: eq. 8 as lines, and the rates in the statistics themselves as diamonds."""
     base = alt.Chart(rows).encode(
         alt.X("age_group:O", title="Age", sort=None, axis=alt.Axis(labelAngle=0, labelFontSize=11)),
@@ -21,7 +24,7 @@ def prior_chart(rows: Rows) -> alt.LayerChart:
             alt.Tooltip("records:Q", title="Records"),
         ],
     )
-    y = {"title": "Prior", "axis": alt.Axis(format="~%", tickCount=4)}
+    y: dict[str, Any] = {"title": "Prior", "axis": alt.Axis(format="~%", tickCount=4)}
     return alt.layer(
         base.mark_line(point=alt.OverlayMarkDef(size=15)).encode(alt.Y("prior:Q", **y)),
         base.mark_point(shape="diamond", size=80, filled=False).encode(alt.Y("observed:Q", **y)),

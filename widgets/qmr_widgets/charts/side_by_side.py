@@ -1,6 +1,7 @@
 """Several methods' answers, with each disease on one line."""
 
 import altair as alt
+from altair.typing import ChartType
 
 from .style import BLUE, GREEN, ORANGE, PURPLE, SKY, Rows, names_axis, percent
 
@@ -8,22 +9,24 @@ COLOURS = {"tb": BLUE, "itb": ORANGE, "simulation": PURPLE, "auto": GREEN, "inte
 BAR = 0.66  # the share of a column that a probability of 1 fills
 
 
-def side_by_side_chart(rows: Rows) -> alt.LayerChart:
+def side_by_side_chart(rows: Rows) -> ChartType:
     """For ``qmr.side_by_side``. A star marks a true diagnosis; a whisker is two standard errors."""
-    x_scale = alt.Scale(nice=False, zero=True)
+    x: dict[str, Any] = {"axis": None, "scale": alt.Scale(nice=False, zero=True)}
     base = (
         alt.Chart(rows)
         .transform_calculate(
             start="datum.column",
             end="datum.column + 1",
             label="(datum.true ? '★ ' : '') + datum.name + '\u2063' + datum.disease",
-            tip=f"datum.column + {BAR} * (isValid(datum.posterior) ? datum.posterior : datum.concluded ? 1 / datum.rank : 0)",
+            share="isValid(datum.posterior) ? datum.posterior : datum.concluded ? 1 / datum.rank : 0",
+            tip=f"datum.column + {BAR} * datum.share",
             low=f"datum.column + {BAR} * max(0, datum.posterior - 2 * datum.stderr)",
             high=f"datum.column + {BAR} * min(1, datum.posterior + 2 * datum.stderr)",
             text_at="max(datum.tip, isValid(datum.stderr) ? datum.high : 0)",
-            text=f"isValid(datum.posterior) ? ({percent('datum.posterior')}) : datum.concluded ? 'rank ' + datum.rank : '–'",
+            place="datum.concluded ? 'rank ' + datum.rank : isValid(datum.rank) ? '–' : ''",
+            text=f"isValid(datum.posterior) ? ({percent('datum.posterior')}) : datum.place",
         )
-        .encode(x=alt.X("start:Q", axis=None, scale=x_scale))
+        .encode(x=alt.X("start:Q", **x))
     )
     # The id keeps two diseases of one name apart, and is cut from the label.
     axis = names_axis("split(datum.label, '\u2063')[0]")
@@ -42,8 +45,10 @@ def side_by_side_chart(rows: Rows) -> alt.LayerChart:
             opacity=alt.when("isValid(datum.posterior)").then(alt.value(1)).otherwise(alt.value(0.55)),
             tooltip=["name:N", "rank:Q", alt.Tooltip("posterior:Q", format=".3g")],
         ),
-        line.transform_filter("datum.stderr > 0").mark_rule(strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),
-        line.mark_text(align="left", dx=5).encode(x="text_at:Q", text="text:N"),
+        line.transform_filter("datum.stderr > 0")
+        .mark_rule(strokeWidth=1.5)
+        .encode(x=alt.X("low:Q", **x), x2="high:Q"),
+        line.mark_text(align="left", dx=5).encode(x=alt.X("text_at:Q", **x), text="text:N"),
         header.mark_text(align="left", dy=-42, fontWeight="bold", fontSize=14).encode(text="title:N"),
         header.mark_text(align="left", dy=-25, fontSize=12, opacity=0.8, lineBreak="\n").encode(
             text="subtitle:N"

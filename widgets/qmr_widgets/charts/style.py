@@ -45,6 +45,7 @@ def names_axis(label: str = "datum.label", width: int = 34) -> alt.Axis:
 def percent(value: str) -> str:
     """A Vega expression that writes a probability as ``kit.text.percent`` does."""
     return (
-        f"{value} == 0 ? '0%' : {value} == 1 ? '100%' : {value} < 0.001 ? '<0.1%' : {value} > 0.999 ? '>99.9%' "
+        f"{value} == 0 ? '0%' : {value} == 1 ? '100%' "
+        f": {value} < 0.001 ? '<0.1%' : {value} > 0.999 ? '>99.9%' "
         f": format({value}, {value} < 0.1 || {value} > 0.99 ? '.1%' : '.0%')"
     )

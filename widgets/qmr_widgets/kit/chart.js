@@ -16,7 +16,7 @@ function theme(palette) {
   const text = { labelColor: ink, titleColor: faint, labelFontSize: 13, titleFontSize: 12, titleFontWeight: 500 };
   return {
     background: "transparent",
-    font: "system-ui, sans-serif",
+    font: "Segoe UI, Helvetica Neue, Arial, sans-serif",
     view: { stroke: null },
     range: { category: palette },
     mark: { color: palette[0] },

@@ -25,7 +25,7 @@ def vega_bundle() -> Path:
     def build(target: Path) -> None:
         import vl_convert
 
-        target.write_text(vl_convert.javascript_bundle(), encoding="utf-8")
+        target.write_text(vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;"), encoding="utf-8")
 
     return cached(f"vega-{version('vl-convert-python')}.js", build)
 

@@ -32,7 +32,7 @@ class Tabs(widgets.Tab):
         self.observe(lambda _: self._open(), "selected_index")
         self._open()
 
-    def open(self, title: str) -> widgets.Widget:
+    def turn_to(self, title: str) -> widgets.Widget:
         """Turn to a tab, and return what is on it."""
         self.selected_index = self.titles.index(title)
         return self.children[self.selected_index].children[0]

@@ -16,7 +16,7 @@ from .worker import Superseded, Worker
 
 
 class Panel(widgets.VBox):
-    """A subclass makes its widgets in ``build``, and fills them in ``refresh`` or, if that is slow, ``draw``."""
+    """A subclass makes its widgets in ``build``, and fills them in ``refresh`` or, if slow, ``draw``."""
 
     heading = ""
     follows: tuple[str, ...] = ("kb", "case", "seed")
@@ -69,14 +69,14 @@ class Panel(widgets.VBox):
         self._worker.submit(self.guarded()(job))
 
     def wait(self) -> "Panel":
-        """Block until the panel is up to date, and raise any fault of the program. For notebooks and tests."""
+        """Block until the panel is up to date, and raise any fault of the program."""
         self._worker.wait()
         if self._fault:
             raise self._fault
         return self
 
     def on(self, control: widgets.Widget, handler: Callable[..., object]) -> Any:
-        """Call ``handler()`` on a button's click, or ``handler(value)`` on a user's edit. Returns the control."""
+        """Call ``handler()`` on a click, or ``handler(value)`` on a user's edit. Returns the control."""
         guarded = self.action(handler)
         if isinstance(control, widgets.Button):
             control.on_click(lambda _: guarded())
@@ -96,6 +96,7 @@ class Panel(widgets.VBox):
                 return handler(*arguments)
             with self.filling():  # it failed: put the controls back as the state has them
                 self.refresh(self.session.state)
+            return None
 
         return run
 

@@ -1,6 +1,6 @@
 """Numbers as people read them, and HTML in which users' text stays text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import ipywidgets as widgets
 from markupsafe import Markup, escape
@@ -46,6 +46,11 @@ def html(template: str, *values: object) -> Markup:
 def bullets(lines: Iterable[object]) -> Markup:
     items = Markup().join(html("<li>{}</li>", line) for line in lines)
     return html("<ul>{}</ul>", items) if items else Markup()
+
+
+def folded(summary: str, lines: Sequence[object]) -> Markup:
+    """A list that opens on a click, or nothing if it is empty."""
+    return html("<details><summary>{}</summary>{}</details>", summary, bullets(lines)) if lines else Markup()
 
 
 class Prose(widgets.HTML):

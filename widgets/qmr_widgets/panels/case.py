@@ -57,11 +57,11 @@ class CasePanel(Panel):
         )
         self.present = Table(
             {"name": "Present"},
-            actions={"Absent": absent, "×": remove},
+            actions={"→ absent": absent, "×": remove},
             page_size=25,
             empty="No finding is present yet.",
         )
-        self.absent = Table({"name": "Absent"}, actions={"Present": present, "×": remove}, page_size=25)
+        self.absent = Table({"name": "Absent"}, actions={"→ present": present, "×": remove}, page_size=25)
         save = Download(
             "Save", self.action(lambda: File("case.json", cases_text([self.session.case]).encode()))
         )

@@ -18,8 +18,9 @@ SWITCHES = {
     "markov_blanket": ("Markov-blanket scoring", False, "Give every disease partial credit in every trial"),
 }
 HOW = (
-    "The first two switches steer the trials towards likely diseases; with both off, this is plain likelihood "
-    "weighting. The third gives every disease partial credit in every trial. They apply to this chart only."
+    "The first two switches steer the trials towards likely diseases; with both off, this is plain "
+    "likelihood weighting. The third gives every disease partial credit in every trial. "
+    "They apply to this chart only."
 )
 
 

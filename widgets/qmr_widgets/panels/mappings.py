@@ -80,7 +80,7 @@ class MappingsPanel(Panel):
         )
         key = Prose("Blue: in use. Grey: the paper's, ± one standard error.", "hint")
         leak = Prose(
-            "A leak is the chance of a finding when no listed disease causes it. It follows from both mappings.",
+            "A leak is the chance of a finding when no listed disease causes it. Both mappings move it.",
             "hint",
         )
         return [

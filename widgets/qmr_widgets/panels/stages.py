@@ -8,8 +8,9 @@ from ..kit.text import Prose, percent
 from ..session import State
 
 HOW = (
-    "Each stage runs tabular Bayes on the findings that are left, concludes every disease above 5%, and removes the "
-    "findings that those can cause. Each round starts again with all the findings, without the diseases concluded so far."
+    "Each stage runs tabular Bayes on the findings that are left, concludes every disease above 5%, and "
+    "removes the findings that those can cause. Each round starts again with all the findings, without "
+    "the diseases concluded so far."
 )
 
 

@@ -40,6 +40,7 @@ LOST_PAGE_SECONDS = (
 class Server(Voila):
     pages: list[Page]
     front: Page | None
+    template_paths: Any
 
     def setup_template_dirs(self) -> None:
         super().setup_template_dirs()
@@ -93,9 +94,7 @@ def run(front: str | None, kb: str, port: int | None, browser: bool, host: str |
     pages = {page.name: page for page in all_pages()}
     if front is not None and front not in pages:
         raise QmrError(f"There is no dashboard or lesson {front!r}. Choose from {', '.join(pages)}.")
-    print(
-        "Getting ready. The first start compiles the algorithms, and takes about a minute.", file=sys.stderr
-    )
+    print("Getting ready. A first start compiles the algorithms, in about a minute.", file=sys.stderr)
     warm_machine(kb)
     os.environ[KB_VARIABLE] = kb if kb in BUILT_IN else str(Path(kb).resolve())
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # many kernels share the cores

@@ -64,7 +64,8 @@ class WarmKernels(AsyncMappingKernelManager):
             await super().cull_kernel_if_idle(kernel_id)
 
     async def _start(self) -> str:
-        return await super().start_kernel(kernel_name="python3", path="", extra_arguments=STARTUP)
+        return await super().start_kernel(kernel_name="python3", extra_arguments=STARTUP)
 
     def _touch(self, kernel_id: str) -> None:
-        self.get_kernel(kernel_id).last_activity = datetime.now(UTC)
+        kernel: Any = self.get_kernel(kernel_id)
+        kernel.last_activity = datetime.now(UTC)
