@@ -10,6 +10,7 @@ from .errors import QmrError as QmrError
 from .formats.cases import load_cases as load_cases
 from .formats.cases import save_cases as save_cases
 from .formats.conversion import convert as convert
+from .formats.diagnosis_maps import load_diagnosis_map as load_diagnosis_map
 from .formats.discharges import load_discharges as load_discharges
 from .formats.kb_files import save_kb as save_kb
 from .formats.tables import save_table as save_table
@@ -25,5 +26,10 @@ from .knowledge.priors import prior_by_group as prior_by_group
 from .knowledge.priors import priors as priors
 from .knowledge.priors import with_prior as with_prior
 from .knowledge.priors import with_uniform_priors as with_uniform_priors
+from .knowledge.simulated import simulate_cases as simulate_cases
 from .knowledge.synthetic import synthetic_kb as synthetic_kb
+from .practice import hidden_patient as hidden_patient
 from .result import Result as Result
+from .tuning.contrast import compare_evaluations as compare_evaluations
+from .tuning.evaluating import evaluate as evaluate
+from .tuning.evaluation import Evaluation as Evaluation
