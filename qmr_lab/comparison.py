@@ -9,6 +9,7 @@ import pandas as pd
 from .arrays import Ints
 from .case import Case
 from .knowledge.base import KnowledgeBase
+from .knowledge.vocabulary import Vocabulary
 from .observation import names_of
 from .result import Result
 
@@ -46,7 +47,9 @@ def side_by_side(results: Mapping[str, Result | None], case: Case, top: int = 10
     done = [result for result in results.values() if result]
     vocabulary = done[0].evidence.network.tables.diseases
     ids = vocabulary.table.index
-    true = np.array([ids.get_loc(found) for term in case.diagnoses if (found := vocabulary.find(term))], int)
+    true = np.array(
+        [ids.get_loc(found) for term in case.diagnoses if (found := _listed(vocabulary, case, term))], int
+    )
     shown = _shown(done, true, top)
     blank = np.full(len(ids), np.nan)
 
@@ -98,13 +101,26 @@ def _summary(method: str, result: Result, reference: Result | None) -> str:
     )
 
 
+def _listed(vocabulary: Vocabulary, case: Case, diagnosis: str) -> str | None:
+    """The disease with this id or, for a phenopacket's id from another catalogue, with its very name."""
+    if (found := vocabulary.find(diagnosis)) or diagnosis not in case.labels:
+        return found
+    namesakes = vocabulary.table.index[vocabulary.table["name"] == case.labels[diagnosis]]
+    return namesakes[0] if len(namesakes) == 1 else None
+
+
 def unlisted_diagnoses(kb: KnowledgeBase, case: Case) -> list[str]:
-    """A note for each of the case's diagnoses that the knowledge base does not list."""
-    unlisted = [term for term in case.diagnoses if not kb.tables.diseases.find(term)]
-    names = names_of(kb.tables.diseases, case, unlisted)
+    """A note for each of the case's diagnoses whose id the knowledge base does not have."""
+    vocabulary = kb.tables.diseases
+    unlisted = [term for term in case.diagnoses if not vocabulary.find(term)]
     return [
-        f"The diagnosis {name} is not an id in this knowledge base, so no line is marked for it."
-        for name in names
+        f"The diagnosis {name} has no id in this knowledge base, "
+        + (
+            "so the disease of that name is marked."
+            if _listed(vocabulary, case, term)
+            else "so none is marked."
+        )
+        for term, name in zip(unlisted, names_of(vocabulary, case, unlisted), strict=True)
     ]
 
 

@@ -20,3 +20,12 @@ def listening(listener: Callable[[float], None]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def part(number: int, parts: int) -> Iterator[None]:
+    """Report the block's own progress as that of one of several equal parts, counted from 0."""
+    whole = _listener.get()
+    whole(number / parts)
+    with listening(lambda fraction: whole((number + fraction) / parts)):
+        yield

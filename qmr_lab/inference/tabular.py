@@ -8,16 +8,18 @@ from ..errors import QmrError
 from ..evidence import Evidence
 from .estimate import Estimate
 
+IMPOSSIBLE = (
+    "Tabular Bayes gives these findings probability zero: no single disease can cause them all. "
+    "The methods exact and mcmc allow several diseases."
+)
+
 
 def tabular(evidence: Evidence, seed: int = 0) -> Estimate:
     """P(only d | F) = P(F | only d) P(only d) / the sum of the same over all diseases."""
     log_likelihood = log_present(evidence.links, evidence.leak) + evidence.log_absent
     log_joint = log_likelihood + log_only(evidence.prior)
     if log_joint.max() == -np.inf:
-        raise QmrError(
-            "Tabular Bayes gives these findings probability zero: no single disease can cause them all. "
-            "The methods exact and mcmc allow several diseases."
-        )
+        raise QmrError(IMPOSSIBLE)
     return Estimate("tb", normalised(log_joint), score=log_joint)
 
 
@@ -37,10 +39,14 @@ def log_present(links: csr_array, leak: Floats) -> Floats:
     """
     finding, disease, diseases = entry_rows(links), links.indices, links.shape[1]
     needs_cause = leak == 0
-    log_leak = np.log(np.where(needs_cause, 1, leak))
-    gain = np.log(noisy_or(leak[finding], links.data)) - log_leak[finding]
+    gain = log_gain(links.data, leak[finding])
     possible = sum_by(disease, needs_cause[finding], diseases) == needs_cause.sum()
-    return np.where(possible, log_leak.sum() + sum_by(disease, gain, diseases), -np.inf)
+    return np.where(possible, np.log(leak[~needs_cause]).sum() + sum_by(disease, gain, diseases), -np.inf)
+
+
+def log_gain(link: Floats, leak: Floats) -> Floats:
+    """log [P(f | only d) / P(f | no disease)] for a present finding. With no leak, the first alone."""
+    return np.log(noisy_or(leak, link)) - np.log(np.where(leak == 0, 1, leak))
 
 
 def normalised(log_weight: Floats) -> Floats:

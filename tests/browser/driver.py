@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @contextmanager
@@ -51,7 +51,7 @@ def chromium():
 def watched_page(browser, width=1280, height=720):
     """A page that fails if it asks anything of another machine or throws an error."""
     context = browser.new_context(viewport={"width": width, "height": height})
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(30_000)
     page, outside, errors = context.new_page(), [], []
 
     def note(request):
@@ -66,5 +66,6 @@ def watched_page(browser, width=1280, height=720):
         assert not outside, outside
         assert not errors, errors
     finally:
-        page.goto("about:blank")  # frees the page's kernel
+        if not page.is_closed():
+            page.goto("about:blank")  # frees the page's kernel
         context.close()

@@ -25,6 +25,7 @@ def side_by_side_chart(rows: Rows) -> ChartType:
             text_at="max(datum.tip, isValid(datum.stderr) ? datum.high : 0)",
             place="datum.concluded ? 'rank ' + datum.rank : isValid(datum.rank) ? '–' : ''",
             text=f"isValid(datum.posterior) ? ({percent('datum.posterior')}) : datum.place",
+            spoken="datum.name + ', ' + datum.title + ': ' + datum.text",
         )
         .encode(x=alt.X("start:Q", **x))
     )
@@ -36,19 +37,21 @@ def side_by_side_chart(rows: Rows) -> ChartType:
     )
     header = base.transform_filter("datum.line == 0").encode(y=alt.value(0))
     return alt.layer(
-        line.mark_bar(height=alt.RelativeBandSize(0.96), color="#888", opacity=0.07, x2Offset=-6).encode(
-            x2="end:Q"
-        ),
-        line.mark_bar(height=18, cornerRadiusEnd=2).encode(
+        line.mark_bar(
+            height=alt.RelativeBandSize(0.96), color="#888", aria=False, opacity=0.07, x2Offset=-6
+        ).encode(x2="end:Q"),
+        line.mark_bar(aria=False, height=18, cornerRadiusEnd=2).encode(
             x2="tip:Q",
             color=colour,
             opacity=alt.when("isValid(datum.posterior)").then(alt.value(1)).otherwise(alt.value(0.55)),
             tooltip=["name:N", "rank:Q", alt.Tooltip("posterior:Q", format=".3g")],
         ),
         line.transform_filter("datum.stderr > 0")
-        .mark_rule(strokeWidth=1.5)
+        .mark_rule(aria=False, strokeWidth=1.5)
         .encode(x=alt.X("low:Q", **x), x2="high:Q"),
-        line.mark_text(align="left", dx=5).encode(x=alt.X("text_at:Q", **x), text="text:N"),
+        line.mark_text(align="left", dx=5).encode(
+            x=alt.X("text_at:Q", **x), text="text:N", description="spoken:N"
+        ),
         header.mark_text(align="left", dy=-42, fontWeight="bold", fontSize=14).encode(text="title:N"),
         header.mark_text(align="left", dy=-25, fontSize=12, opacity=0.8, lineBreak="\n").encode(
             text="subtitle:N"

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 
 from qmr_lab.knowledge.vocabulary import Vocabulary
 
-from .table import Handler, Table
+from .table import Column, Handler, Table
 
 
 class Picker(widgets.Box):
@@ -19,11 +19,12 @@ class Picker(widgets.Box):
         vocabulary: Callable[[], Vocabulary],
         on_pick: Handler,
         actions: Mapping[str, Handler] | None = None,
+        extra: Mapping[str, Column] | None = None,
     ) -> None:
         self._vocabulary, self._pick = vocabulary, self._clearing(on_pick)
         self.query = widgets.Text(placeholder=prompt, tooltip=prompt)
         self.matches = Table(
-            {"name": ""},
+            {"name": "", **(extra or {})},
             on_pick=self._pick,
             actions={label: self._clearing(handler) for label, handler in (actions or {}).items()},
             page_size=6,

@@ -40,6 +40,7 @@ class Worker:
         if generation != self._generation:
             return
         start = perf_counter()
+        self._on_progress(0)
 
         def listener(fraction: float) -> None:
             if perf_counter() - start > PATIENCE:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from jupyter_server.auth.decorator import allow_unauthenticated
 from tornado import web
 from voila.handler import BaseVoilaHandler
 from voila.tornado.handler import TornadoVoilaHandler
@@ -18,6 +19,7 @@ class HomeHandler(BaseVoilaHandler):
 class NoticeHandler(BaseVoilaHandler):
     """Asks for the token, or says that there is no such page."""
 
+    @allow_unauthenticated
     def get(self, name: str) -> None:
         self.set_status(401 if name == "login" else 404)
         self.finish(self.render_template("login.html" if name == "login" else "404.html"))
