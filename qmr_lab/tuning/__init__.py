@@ -1,0 +1,1 @@
+"""Judge a knowledge base on labelled cases, and improve it."""
