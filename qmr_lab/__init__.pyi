@@ -42,6 +42,8 @@ from .knowledge.simulated import simulate_cases as simulate_cases
 from .knowledge.synthetic import synthetic_kb as synthetic_kb
 from .practice import hidden_patient as hidden_patient
 from .result import Result as Result
+from .tuning.assessments import findings_to_assess as findings_to_assess
+from .tuning.assessments import regress_imports as regress_imports
 from .tuning.contrast import compare_evaluations as compare_evaluations
 from .tuning.evaluating import evaluate as evaluate
 from .tuning.evaluation import Evaluation as Evaluation
@@ -51,6 +53,7 @@ from .tuning.evoking_points import evoking_points as evoking_points
 from .tuning.evoking_points import with_planted_strengths as with_planted_strengths
 from .tuning.fitted import Fit as Fit
 from .tuning.fitting import fit as fit
+from .tuning.sensitivities import sensitivity as sensitivity
 from .tuning.updating import link_updates as link_updates
 from .tuning.updating import prior_updates as prior_updates
 from .tuning.updating import with_updates as with_updates
