@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..case import Case
-from ..knowledge.cells import key, tidy
+from ..knowledge.cells import NOT_GIVEN, key, tidy
 from ..knowledge.faults import Fault, faults_in, refuse_faults
 from ..knowledge.schema import Column
 from .case_records import FIELDS, LISTS, SEPARATORS, record_of
@@ -21,7 +21,17 @@ _WORDS = {  # no "x": it is a tick to some people and a cross to others
     "": "|?|na|n/a|nan|null|unknown|unobserved|not done",
 }
 STATES = {word: state for state, words in _WORDS.items() for word in words.split("|")}
-REMARKS = {"note", "notes", "comment", "comments", "name", "source", "description"}  # never findings
+REMARKS = {
+    "note",
+    "notes",
+    "comment",
+    "comments",
+    "remark",
+    "remarks",
+    "name",
+    "source",
+    "description",
+}  # never findings
 OTHER_KEYS = "other_keys"  # as JSON, whatever a cell could not give back unchanged
 _FIELD_NAMES = [field.name for field in FIELDS]
 Records = Iterator[tuple[Hashable, dict[str, Any]]]
@@ -29,9 +39,12 @@ Records = Iterator[tuple[Hashable, dict[str, Any]]]
 
 def table_records(table: pd.DataFrame) -> Records:
     """Each case's first row and its record. The table was read with ``CASE_COLUMNS``."""
-    if "finding" in table:
-        return _long(table)
-    return _listed(table) if "present" in table else _wide(table)
+    records = list((_long if "finding" in table else _listed if "present" in table else _wide)(table))
+    strays = [row for row, record in records if not any(record.get(name) for name in ("id", *LISTS))]
+    refuse_faults(
+        [Fault("this row has neither an id nor a finding.", table.attrs["source"], row) for row in strays]
+    )
+    yield from records
 
 
 def _rows(table: pd.DataFrame) -> Records:
@@ -86,7 +99,9 @@ def _long(table: pd.DataFrame) -> Records:
                 record[name] = "|".join(
                     dict.fromkeys([*str(record.get(name, cell)).split("|"), *cell.split("|")])
                 )
-            elif name in LISTS or record.setdefault(name, cell) != cell:
+            elif name in ("age", "sex") and cell.casefold() in NOT_GIVEN:
+                continue
+            elif name in LISTS or record.setdefault(name, cell).casefold() != cell.casefold():
                 said = f"'{cell}' disagrees with the rest of this case's rows."
                 faults.append(Fault(said, source, row, name))
     refuse_faults(faults)

@@ -35,13 +35,19 @@ def load_cases(path: str | PathLike[str]) -> list[Case]:
     with on_disk("read", path):
         is_folder = Path(path).is_dir()
     if is_folder:
-        return list(_cases_in(folder_files(Path(path), _is_json, "**/*"), str(path)))
+        return _some(_cases_in(folder_files(Path(path), _is_json, "**/*"), str(path)), str(path))
     return read_cases(File.read(path))
 
 
 def read_cases(file: File) -> list[Case]:
     """The same for one file that is at hand, such as an upload."""
-    return list(placed_cases(file))
+    return _some(placed_cases(file), file.name)
+
+
+def _some(cases: PlacedCases, source: str) -> list[Case]:
+    if not cases:
+        raise QmrError(f"{source} holds no case.")
+    return list(cases)
 
 
 def placed_cases(file: File) -> PlacedCases:

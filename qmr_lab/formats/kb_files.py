@@ -19,6 +19,7 @@ from .archives import zip_bytes, zip_files
 from .case_tables import CASE_COLUMNS, cases_table
 from .cases import cases_in_table, cases_text, distinct, placed_cases
 from .delimited import csv_text
+from .grids import table_of
 from .kb_folder import PARTS, is_part, own_files, part_of, replace_own_files
 from .settings import (
     SHEET,
@@ -29,7 +30,7 @@ from .settings import (
     settings_text,
     sheet_settings,
 )
-from .tables import read_table, sheets_bytes, table_of, table_rows
+from .tables import read_table, sheets_bytes, table_rows
 from .text import File, on_disk, writable, write_file
 
 Part = tuple[str, str, Callable[[], Any]]  # which part, where it is, and how to read it

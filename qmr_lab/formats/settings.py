@@ -12,6 +12,7 @@ import tomli_w
 
 from ..errors import QmrError
 from ..knowledge.cells import key, number
+from ..knowledge.faults import Fault, FileError
 from ..knowledge.mappings import Mappings
 from ..knowledge.reporting import Reporting
 from ..knowledge.schema import Column, Schema
@@ -25,7 +26,7 @@ KNOWN_KEYS = ["format_version", *_PLAIN, "frequency", "import", "reporting"]
 SHEET = Schema((Column("key", required=True, aliases=("setting",)), Column("value")), key=("key",))
 
 
-class NewerFormat(QmrError):
+class NewerFormat(FileError):
     """Nothing else in such a knowledge base can be judged, so this fault is reported alone."""
 
 
@@ -38,27 +39,32 @@ def _keys(text: str, source: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise QmrError(f"{source}: {error}") from None
+        raise FileError.at(Fault(f"{error}.", source)) from None
 
 
 def settings_of(keys: Mapping[str, Any], source: str) -> Settings:
     known = {key(name): name for name in KNOWN_KEYS} | {"imports": "import"}
     keys = {known.get(key(name), name): value for name, value in keys.items()}
     version = keys.pop("format_version", FORMAT_VERSION)
+    if number(str(version)) > FORMAT_VERSION:
+        said = f"it has format version {version}, newer than {FORMAT_VERSION}. Upgrade QMR Lab."
+        raise NewerFormat.at(Fault(said, source))
     try:
-        if number(str(version)) > FORMAT_VERSION:
-            raise NewerFormat(
-                f"it has format version {version}, and this QMR Lab reads up to {FORMAT_VERSION}. "
-                "Upgrade QMR Lab."
-            )
         if number(str(version)) != FORMAT_VERSION:
             raise QmrError(f"'format_version' must be {FORMAT_VERSION}, not {version!r}.")
-        mappings = Mappings(keys.pop("frequency", {}), keys.pop("import", {}))
+        mappings = Mappings(_numeric(keys.pop("frequency", {})), _numeric(keys.pop("import", {})))
         plain = {name: keys.pop(name) for name in _PLAIN if name in keys}
         reporting = _reporting(keys.pop("reporting")) if "reporting" in keys else None
         return Settings(mappings=mappings, reporting=reporting, extra=keys, **plain)
     except QmrError as error:
-        raise type(error)(f"{source}: {error}") from None
+        raise FileError.at(Fault(str(error), source)) from None
+
+
+def _numeric(section: Any) -> Any:
+    """Quoted numbers, such as "0.8" or "80%", as numbers."""
+    if not isinstance(section, dict):
+        return section
+    return {level: value if isnan(found := number(str(value))) else found for level, value in section.items()}
 
 
 def _reporting(section: object) -> Reporting:

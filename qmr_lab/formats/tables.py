@@ -2,9 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,17 +12,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import MOST_SHOWN, QmrError
-from ..knowledge.cells import key
-from ..knowledge.faults import Fault, refuse_faults
-from ..knowledge.schema import MOST_LINKS, Column, Schema
+from ..errors import QmrError
+from ..knowledge.schema import MOST_LINKS, Schema
 from ..knowledge.validation import valid_table
 from .delimited import DELIMITERS, csv_rows, csv_text
+from .grids import HEAD, Columns, best_header, spellings_of, table_of
 from .text import File, write_file
-
-HEAD = 50  # the header is among this many first rows
-MOST_CELLS = 50_000_000
-Columns = Iterable[str | Column]
 
 
 def read_table(file: File, columns: Columns = ()) -> pd.DataFrame:
@@ -32,14 +27,14 @@ def read_table(file: File, columns: Columns = ()) -> pd.DataFrame:
     names however the file spells them; other columns keep theirs. The index holds the file's row numbers,
     and ``attrs["source"]`` its name.
     """
-    names, source, file = _names(columns), file.name, file.unpacked()
+    names, source, file = spellings_of(columns), file.name, file.unpacked()
     if file.suffix in (".xls", ".ods", ".numbers"):
         raise QmrError(f"{source}: {file.suffix} files cannot be read. Save it as .xlsx or CSV.")
     if file.suffix in (".xlsx", ".xlsm"):
         from .workbooks import Workbook  # openpyxl is slow to import
 
         book = Workbook(file)
-        fit = {sheet: _header(list(islice(book.rows(sheet), HEAD)), names)[0] for sheet in book.sheets}
+        fit = {sheet: best_header(list(islice(book.rows(sheet), HEAD)), names)[0] for sheet in book.sheets}
         best = [sheet for sheet in fit if fit[sheet][1] and fit[sheet][0] == max(fit.values())[0]]
         if len(best) != 1:
             raise QmrError(
@@ -51,7 +46,7 @@ def read_table(file: File, columns: Columns = ()) -> pd.DataFrame:
     if (lines := file.content.count(b"\n")) > MOST_LINKS + HEAD:
         raise QmrError(f"{source} has {lines:,} rows; the limit is {MOST_LINKS:,}.")
     text = file.text()
-    delimiter = max(DELIMITERS, key=lambda mark: _header(_head(text, mark), names)[0])
+    delimiter = max(DELIMITERS, key=lambda mark: best_header(_head(text, mark), names)[0])
     table = table_of(csv_rows(text, delimiter, source), source, columns)
     table.attrs["delimiter"] = delimiter
     return table
@@ -74,75 +69,11 @@ def _json_rows(file: File) -> Iterator[list[str]]:
         yield ["" if (cell := record.get(name)) is None else str(cell) for name in header]
 
 
-def _names(columns: Columns) -> list[tuple[str, str]]:
-    """Each spelling's key with its column. A column's own name comes before any alias."""
-    known = [Column(column) if isinstance(column, str) else column for column in columns]
-    aliases = [(key(alias), column.name) for column in known for alias in column.aliases]
-    return [(key(column.name), column.name) for column in known] + aliases
-
-
 def _head(text: str, delimiter: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(QmrError):  # the wrong separator makes quotation marks look unbalanced
         rows.extend(islice(csv_rows(text[:1_000_000], delimiter, ""), HEAD))
     return rows
-
-
-def _header(head: list[list[str]], names: list[tuple[str, str]]) -> tuple[tuple[int, int], int]:
-    """How well the best row serves as a header (expected names, then filled cells), and which row that is."""
-    spellings, filled = dict(names), [sum(map(bool, row)) for row in head]
-    hits = [len({spellings.get(key(cell)) for cell in row} - {None}) for row in head]
-    if not any(filled):
-        return (0, 0), 0
-    if any(hits):
-        at = max(range(len(head)), key=lambda at: (hits[at], filled[at] > 1))
-    else:
-        at = next(at for at, count in enumerate(filled) if 2 * count > max(filled))
-    return (hits[at], filled[at]), at
-
-
-def table_of(rows: Iterator[list[str]], source: str, columns: Columns = ()) -> pd.DataFrame:
-    """The table that these rows of text hold, as ``read_table`` describes it."""
-    names, head = _names(columns), list(islice(rows, HEAD))
-    (_, filled), at = _header(head, names)
-    if not filled:
-        refuse_faults([Fault("it is empty.", source)])
-    header = _renamed(head[at], names)
-    faults: list[Fault] = []
-    width, cells, numbers = len(header), [], []
-    for number, row in enumerate(chain(head[at + 1 :], rows), at + 2):
-        if not any(row) or row == head[at]:  # a header repeated on each page
-            continue
-        if len(row) != width:
-            if any(row[width:]) and len(faults) <= MOST_SHOWN:
-                advice = "Give each column a header, and quote a cell that holds the separator."
-                faults.append(Fault(f"it has more cells than the header's {width}. {advice}", source, number))
-            row = (row + [""] * width)[:width]
-        cells += row
-        numbers.append(number)
-        if len(cells) > MOST_CELLS or len(numbers) > MOST_LINKS:
-            raise QmrError(
-                f"{source} is too large: the limit is {MOST_LINKS:,} rows or {MOST_CELLS:,} cells."
-            )
-    grid = np.array(cells, object).reshape(len(numbers), width)
-    used = [at for at, name in enumerate(header) if name or grid[:, at].any()]
-    labels = pd.Index([header[at] or f"column {at + 1}" for at in used])
-    faults += [
-        Fault("two columns have this name.", source, at + 1, name) for name in labels[labels.duplicated()]
-    ]
-    refuse_faults(faults)
-    table = pd.DataFrame(grid[:, used], pd.Index(numbers, int), labels, dtype="str")
-    table.attrs["source"] = source
-    return table
-
-
-def _renamed(header: list[str], names: list[tuple[str, str]]) -> list[str]:
-    keys, renamed, taken = [key(cell) for cell in header], list(header), set()
-    for spelling, name in names:
-        if name not in taken and spelling in keys:
-            taken.add(name)
-            renamed = [name if found == spelling else cell for found, cell in zip(keys, renamed, strict=True)]
-    return renamed
 
 
 def table_rows(table: pd.DataFrame | pd.Series) -> Iterator[list[Any]]:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from ..errors import QmrError
 from ..storage import BUNDLED, replacing
 
 MOST_BYTES = 200_000_000  # of a file, and of all that a folder, zip or workbook holds when unpacked
+MOST_CELLS = 50_000_000  # of a table
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,11 @@ class File:
             raise QmrError(f"{self.name} is damaged, or is not a gzip file.") from None
 
     def text(self) -> str:
-        match = from_bytes(self.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-        if match is None or "\0" in (text := str(match)):
+        """By its byte-order mark, or as UTF-8, or as Windows saves it."""
+        if not self.content:
+            return ""
+        text = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        if text is None or "\0" in text:
             raise QmrError(f"{self.name} is not a text file. Save it as UTF-8.")
         return text
 

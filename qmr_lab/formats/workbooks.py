@@ -6,18 +6,19 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
 
 from ..errors import QmrError
 from ..knowledge.cells import number_text, tidy
 from .archives import opened_zip
-from .text import File
+from .text import MOST_CELLS, File
 
 MOST_SHEET_ROWS, MOST_SHEET_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
 
@@ -34,10 +35,12 @@ class Workbook:
     def rows(self, sheet: str) -> Iterator[list[str]]:
         """A formula gives the value that was last computed for it, or its own text if there is none."""
         with self._reading():
-            computed = None
+            computed, cells_read = None, 0
             for index, row in enumerate(_cells(self._as_typed, sheet)):
-                if index >= MOST_SHEET_ROWS:
-                    raise QmrError(f"{self.file.name} has a sheet of more than {MOST_SHEET_ROWS:,} rows.")
+                if index >= MOST_SHEET_ROWS or (cells_read := cells_read + len(row)) > MOST_CELLS:
+                    raise QmrError(
+                        f"{self.file.name}, sheet '{sheet}' is too large: the limit is {MOST_CELLS:,} cells."
+                    )
                 if any(cell.data_type == "f" for cell in row):
                     computed = computed or enumerate(_cells(self._as_computed, sheet))
                     values = next(cells for at, cells in computed if at == index)
@@ -89,10 +92,14 @@ def workbook_bytes(sheets: Mapping[str, Iterable[Iterable[object]]]) -> bytes:
     book = openpyxl.Workbook(write_only=True)
     for title, (header, *rows) in grids.items():
         sheet = book.create_sheet(title)
+        size = f"A1:{get_column_letter(max(1, len(header)))}{len(rows) + 1}"
+        sheet.calculate_dimension = partial(
+            str, size
+        )  # without a stated size, a reader goes through it twice
         sheet.freeze_panes = "A2"
         for at, column in enumerate(zip(header, *rows[:200], strict=True), 1):
             width = min(60, 2 + max(len(str(cell)) for cell in column))
-            sheet.column_dimensions[openpyxl.utils.get_column_letter(at)].width = width
+            sheet.column_dimensions[get_column_letter(at)].width = width
         bold = [_cell(sheet, name) for name in header]
         for cell in bold:
             cell.font = Font(bold=True)

@@ -65,7 +65,7 @@ def xmlbif(kb: KnowledgeBase, case: Case | None = None) -> XmlBif:
     for row, (finding, name) in enumerate(zip(findings, finding_names, strict=True)):
         label, leak = network.finding_names[finding], float(network.leak[finding])
         if single:
-            document.add(name, [root], _both(noisy_or(leak, links[[row]].toarray()[0])), label)
+            document.add(name, [root], _both(noisy_or(np.array(leak), links[[row]].toarray()[0])), label)
         else:
             for link in _chain(document, name, links[[row]], leak, disease_names):
                 document.add(*link, label if link[0] == name else "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
@@ -33,6 +33,12 @@ class FileError(QmrError):
     """A ``QmrError`` that keeps each fault apart, with its place."""
 
     faults: Sequence[Fault] = ()
+
+    @classmethod
+    def at(cls, fault: Fault) -> Self:
+        error = cls(str(fault))
+        error.faults = (fault,)
+        return error
 
 
 def refuse_faults(faults: Sequence[Fault]) -> None:

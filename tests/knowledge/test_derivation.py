@@ -141,7 +141,7 @@ def test_diseases_of_the_old_stay_rare_in_the_young(survey):
     assert (young < old / 20).all()
 
 
-@pytest.mark.parametrize("name", ["chest-pain"])
+@pytest.mark.parametrize("name", ["chest-pain", "internal-medicine"])
 def test_deriving_a_built_in_again_changes_nothing(survey, name):
     kb = qmr.load_kb(name)
     again = qmr.derive_priors(kb, *survey)
