@@ -25,6 +25,12 @@ FIELDS = (
     Column("diagnoses", aliases=("diagnosis", "true_diagnosis", "disease", "diseases", "dx")),
     Column("labels"),
 )
+# By each spelling's key: its rank in its field ("id" wins over "patient"), and the field.
+_RANK = {
+    key(spelling): (rank, field.name)
+    for field in FIELDS
+    for rank, spelling in enumerate((field.name, *field.aliases))
+}
 SEPARATORS = re.compile(r"[|;\n]")
 _PER_YEAR = {"": 1, "y": 1, "m": 12, "w": 365.25 / 7, "d": 365.25}
 _AGE = re.compile(r"([\d.,]+)[\s-]*(|y|yo|y/o|yrs?|years?|mos?|months?|wks?|weeks?|d|days?)(?:[\s-]old)?")
@@ -35,13 +41,12 @@ def case_of(record: Any, default_id: str) -> Case:
     if not isinstance(record, dict):
         raise QmrError("A case is an object with a list 'present', or a phenopacket.")
     extra, known = dict(record), {}
-    for field in FIELDS:
-        for spelling in map(key, (field.name, *field.aliases)):
-            given = [name for name in extra if key(name) == spelling]
-            if given and field.name not in known:
-                known[field.name] = extra.pop(given[0])
-            elif given and field.name in LISTS[:2]:
-                raise QmrError(f"'{given[0]}' says again which findings are {field.name}. Keep one list.")
+    spelt = sorted((_RANK[found], name) for name in record if (found := key(name)) in _RANK)
+    for (_, field), name in spelt:
+        if field not in known:
+            known[field] = extra.pop(name)
+        elif field in ("present", "absent"):
+            raise QmrError(f"'{name}' says again which findings are {field}. Keep one list.")
     _refuse_slips(extra, known)
     if "present" not in known:
         raise QmrError("A case is an object with a list 'present', or a phenopacket.")

@@ -48,8 +48,9 @@ def table_records(table: pd.DataFrame) -> Records:
 
 
 def _rows(table: pd.DataFrame) -> Records:
+    names = table.columns.tolist()
     for row, cells in zip(table.index, table.to_numpy(object), strict=True):
-        yield row, {name: cell for name, cell in zip(table.columns.tolist(), cells, strict=True) if cell}
+        yield row, {name: cell for name, cell in zip(names, cells, strict=True) if cell}
 
 
 def _states(table: pd.DataFrame, columns: list[str]) -> dict[str, pd.Series]:
@@ -75,8 +76,9 @@ def _wide(table: pd.DataFrame) -> Records:
         wanted = "a column 'present' with lists, columns 'finding' and 'state', or a column for each finding"
         refuse_faults([Fault(f"a table of cases needs {wanted}.", table.attrs["source"])])
     states = pd.DataFrame(_states(table, findings)).to_numpy(object)
+    names = pd.Index(findings).to_numpy(object)
     for (row, record), state in zip(_rows(table.drop(columns=findings)), states, strict=True):
-        yield row, record | {name: pd.Index(findings)[state == name].tolist() for name in LISTS[:2]}
+        yield row, record | {name: names[state == name].tolist() for name in LISTS[:2]}
 
 
 def _long(table: pd.DataFrame) -> Records:

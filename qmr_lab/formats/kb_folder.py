@@ -13,6 +13,7 @@ from .text import File
 
 # While a save is under way, this holds the files from before it, and readers read it instead.
 UNDO = ".before-save.zip"
+_LONGEST_SAVE = 10  # seconds; a file that is newer still was edited by hand
 PARTS = {key(name): name for name in (*SCHEMAS, "cases", "settings")}
 _TABLE_SUFFIXES = (".csv", ".tsv")
 
@@ -42,9 +43,6 @@ def own_files(folder: Path) -> list[File]:
             f"Delete {undo} to use them as they are, or unzip it to go back to before that save."
         )
     return zip_files(File.read(undo), is_part)
-
-
-_LONGEST_SAVE = 10  # seconds
 
 
 def replace_own_files(folder: Path, files: Mapping[str, bytes]) -> None:
