@@ -1,0 +1,9 @@
+from .controls import slider as slider
+from .controls import steps as steps
+from .diagram import show_networks as show_networks
+from .playground import Playground as Playground
+from .questions import Exercise as Exercise
+from .questions import Prediction as Prediction
+from .switches import FindingSwitches as FindingSwitches
+from .switches import SwitchesPanel as SwitchesPanel
+from .tables import show_table as show_table
