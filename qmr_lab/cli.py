@@ -7,6 +7,8 @@ import typer
 from .commands.check import check
 from .commands.convert import convert
 from .commands.diagnose import diagnose
+from .commands.evaluate import evaluate
+from .commands.fit import fit
 from .commands.lab import lab
 from .commands.priors import priors
 from .commands.serve import serve
@@ -22,6 +24,8 @@ app = typer.Typer(
 app.command()(serve)
 app.command()(lab)
 app.command()(diagnose)
+app.command()(evaluate)
+app.command()(fit)
 app.command()(check)
 app.command()(convert)
 app.command()(priors)

@@ -35,7 +35,7 @@ def simulate_cases(
     _check("The number of cases", count, 1, MOST_CASES)
     _check("The seed", seed, 0, 2**63)
     for size in sizes or [0]:
-        _check("The number of diseases in a case", size, 1, np.count_nonzero(network.prior))
+        _check("The number of diseases in a case", size, 1, int(np.count_nonzero(network.prior)))
     for mean in (present, absent):
         if not isinstance(mean, Real) or not 0 <= float(mean) <= MOST_LISTED:
             raise QmrError(f"The findings of each kind must number from 0 to {MOST_LISTED:g}, not {mean!r}.")

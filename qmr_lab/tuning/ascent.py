@@ -85,4 +85,4 @@ def _step(gradient: Floats, information: Floats, rises: Floats, slack: Floats) -
         pushes = np.linalg.solve(root, rises.T)
         target = np.linalg.solve(root, gradient) + np.linalg.lstsq(pushes.T, slack)[0]
         gradient = gradient + rises.T @ nnls(pushes, -target)[0]
-    return np.linalg.solve(information, gradient)
+    return np.linalg.solve(information, gradient).astype(float)

@@ -23,13 +23,13 @@ from ..observation import Observation, names_of, observe
 NOTHING = Observation(np.zeros(0, int), np.zeros(0, int), ())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Cohort:
-    """Cases with a name, and the map for their diagnoses. It keeps the two together between evaluations."""
+    """Cases with a name, and the map for their diagnoses."""
 
     name: str
-    cases: Sequence[Case]
-    diagnosis_map: DiagnosisMap = field(default_factory=dict)
+    cases: tuple[Case, ...]
+    diagnosis_map: DiagnosisMap = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def labelled(
         raise QmrError("No case has a diagnosis, so there is nothing to measure against.")
     network, targets = kb.network, load_diagnosis_map(diagnosis_map or {})
     known = _observations(kb.tables, network.links.indptr.tobytes())
-    matched = []
+    matched: list[Labelled] = []
     for case in distinct(listed):
         if (seen := known.get(case)) is None:
             progress.report(len(matched) / len(listed))

@@ -55,6 +55,11 @@ class Contrast:
         table.insert(2, "after", self.after.metrics["value"])
         return table
 
+    @property
+    def curve(self) -> pd.DataFrame:
+        """The share of cases in the top k: ``share`` after, and ``before``."""
+        return self.after.curve.assign(before=lambda curve: curve["k"].map(self.before.top))
+
     @cached_property
     def p_value(self) -> float:
         """Wilcoxon's signed-rank test on the cases' ranks, two-sided."""

@@ -24,8 +24,9 @@ def diagnosis_choices(network: Network, cases: Sequence[Labelled], seed: int = 0
     """A set for each diagnosis of each case: it, its close rivals, and a weighted sample of the rest."""
     case = np.repeat(np.arange(len(cases)), [len(it.truth) for it in cases])
     truth = np.concatenate([it.truth for it in cases])
-    others = [np.setdiff1d(cases[at].truth, own) for at, own in zip(case, truth, strict=True)]
-    views = [_unexplained(network, cases[at], known) for at, known in zip(case, others, strict=True)]
+    repeated = [it for it in cases for _ in it.truth]
+    others = [np.setdiff1d(it.truth, own) for it, own in zip(repeated, truth, strict=True)]
+    views = [_unexplained(network, it, known) for it, known in zip(repeated, others, strict=True)]
     rng = np.random.default_rng(seed)
     log_joint = (row for block in blocks_of(network, views) for row in log_joints(network, block))
     drawn = [_candidates(network, *each, rng) for each in zip(views, log_joint, truth, others, strict=True)]
@@ -37,7 +38,7 @@ def diagnosis_choices(network: Network, cases: Sequence[Labelled], seed: int = 0
     )
 
     present, absent = (
-        incidence([getattr(cases[at].seen, side) for at in case], len(network.leak))
+        incidence([getattr(it.seen, side) for it in repeated], len(network.leak))
         for side in ("present", "absent")
     )
     # A slot is a present finding of one choice. Each kind of pair is kept only where there is a link.

@@ -1,19 +1,22 @@
 """How a method did on labelled cases: by case, by diagnosis and in sum."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Ints
+from ..case import Case
+from ..errors import QmrError
 from ..network import Network
 from .cohort import Labelled
 from .intervals import Interval, mean_interval, median_interval, share_interval
 from .scoring import Verdict
 
 TOPS = (1, 3, 10)
+CURVE = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100)
 BIN_EDGES = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
 LOSSES = ("log_loss", "brier")
 LABELS = {f"top_{k}": f"Top {k}" for k in TOPS} | {
@@ -103,6 +106,20 @@ class Evaluation:
     def top(self, k: float) -> float:
         """The share of cases whose rank is k or better."""
         return float((self.ranks <= k).mean())
+
+    @property
+    def curve(self) -> pd.DataFrame:
+        """``top`` for each of a range of k."""
+        steps = [k for k in CURVE if k <= len(self.network.prior)]
+        return pd.DataFrame({"k": steps, "share": (self.ranks.to_numpy()[:, None] <= steps).mean(axis=0)})
+
+    def case(self, id: str) -> Case:
+        """One of the cases, with its diagnoses as the knowledge base has them."""
+        for it in self.labelled:
+            if it.case.id == id:
+                diseases = list(self.network.diseases[list(it.truth)])
+                return replace(it.case, diagnoses=diseases or it.case.diagnoses)
+        raise QmrError(f"There is no case {id!r} among these.")
 
     @cached_property
     def calibration(self) -> pd.DataFrame | None:

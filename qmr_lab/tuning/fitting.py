@@ -101,7 +101,7 @@ def _folds(cases: Sequence[Labelled], diseases: int, folds: int, seed: int) -> I
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise QmrError(f"The seed must be a whole number from 0 up, not {seed!r}.")
     counts = np.bincount([it.truth[0] for it in cases if not it.problem], minlength=diseases)
-    if (diagnosed := np.count_nonzero(counts)) < 2:
+    if (diagnosed := int(np.count_nonzero(counts))) < 2:
         problem = next((f" Case {it.case.id}: {it.problem}" for it in cases if it.problem), "")
         raise QmrError(f"A fit needs usable cases of at least two diagnoses, to test it on one.{problem}")
     fold_of, sizes = np.full(diseases, -1), np.zeros(min(folds, diagnosed))
