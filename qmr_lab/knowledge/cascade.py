@@ -11,6 +11,7 @@ from ..case import Case
 from ..errors import QmrError
 from .base import KnowledgeBase
 from .schema import SCHEMAS
+from .tables import Tables
 from .vocabulary import Vocabulary
 
 
@@ -27,7 +28,7 @@ def with_entries(
         table = tables[other][~tables[other][column].isin(gone)]
         tables[other] = table.assign(**{column: table[column].replace(renamed)})
     edited = kb.with_tables(**tables | {name: entries})
-    return replace(edited, cases=carried(kb.cases, kb, edited, {name: renamed}))
+    return replace(edited, cases=carried(kb.cases, kb.tables, edited.tables, {name: renamed}))
 
 
 def references(name: str) -> list[tuple[str, str]]:
@@ -47,27 +48,31 @@ def _bridged(hierarchy: pd.DataFrame, finding: str) -> pd.DataFrame:
 
 
 def renamed_ids(before: Vocabulary, after: Vocabulary) -> dict[str, str]:
-    """Old id to new, where an id has gone and a new one has its name."""
+    """Old id to new, where an id has gone and a new one has its name or lists it among its former ids."""
     old, new = before.table["name"], after.table["name"]
     gone, come = old[~old.index.isin(new.index)], new[~new.index.isin(old.index)]
     by_name = {name: id_ for id_, name in come.drop_duplicates(keep=False).items()}
-    return {id_: by_name[name] for id_, name in gone.drop_duplicates(keep=False).items() if name in by_name}
+    moved = {id_: by_name[name] for id_, name in gone.drop_duplicates(keep=False).items() if name in by_name}
+    if after.kind == "finding":
+        former = after.table.loc[come.index, "former_ids"].items()
+        moved |= {old: id_ for id_, cell in former for old in cell.split("|") if old in gone.index}
+    return moved
 
 
 def carried(
     cases: Sequence[Case],
-    before: KnowledgeBase,
-    after: KnowledgeBase,
+    before: Tables,
+    after: Tables,
     renamed: Mapping[str, Mapping[str, str]] | None = None,
 ) -> Sequence[Case]:
     """Cases of one knowledge base, worded for an edit of it. If none needs a change, the same object.
 
     A removed finding leaves the cases. A removed diagnosis stays, since the patient still had it.
     """
-    if before.tables is after.tables or not cases:
+    if before is after or not cases:
         return cases
     disease, finding = (
-        _translator(getattr(before.tables, name), getattr(after.tables, name), (renamed or {}).get(name))
+        _translator(getattr(before, name), getattr(after, name), (renamed or {}).get(name))
         for name in ("diseases", "findings")
     )
 

@@ -47,7 +47,10 @@ def change_disease(kb: KnowledgeBase, disease: str, **cells: object) -> Knowledg
 
 
 def change_finding(kb: KnowledgeBase, finding: str, **cells: object) -> KnowledgeBase:
-    """A new ``id`` or ``name`` carries over to the other tables and the cases."""
+    """A new ``id`` or ``name`` carries over likewise. The old id joins ``former_ids``, for case files."""
+    old = kb.findings.loc[kb.tables.findings.resolve(finding)]
+    if cells.get("id", old.name) != old.name:
+        cells = {"former_ids": f"{old['former_ids']}|{old.name}".lstrip("|"), **cells}
     return _change(kb, kb.tables.findings, finding, cells)
 
 

@@ -15,26 +15,42 @@ from scipy.stats import beta
 from ..arrays import Floats, sum_by
 from ..case import Case
 from ..errors import QmrError
+from ..formats.diagnosis_maps import MapSource
 from ..knowledge.base import KnowledgeBase
-from ..knowledge.vocabulary import Vocabulary
 from ..network import link_probabilities
+from .cohort import Labelled, labelled
 
 LINK_WEIGHT = 10
 PRIOR_WEIGHT = 1000
 ROUNDS = 200
 
 
-def prior_updates(kb: KnowledgeBase, cases: Sequence[Case], weight: float = PRIOR_WEIGHT) -> pd.DataFrame:
+def prior_updates(
+    kb: KnowledgeBase,
+    cases: Sequence[Case],
+    weight: float = PRIOR_WEIGHT,
+    diagnosis_map: MapSource | None = None,
+) -> pd.DataFrame:
     """A row a disease, largest change first. The cases must be a fair sample of your patients."""
-    labelled, notes = _labelled(kb, cases, weight)
-    counts = Counter(disease for _, diseases in labelled for disease in diseases)
-    table = kb.diseases[["name"]].reset_index(names="disease").assign(cases=len(labelled))
+    weight, everyone = _checked(weight), labelled(kb, cases, diagnosis_map)
+    counts = Counter(disease for it in everyone for disease in it.truth)
+    if not counts:
+        raise QmrError("No case has a diagnosis that the knowledge base lists.")
+    unlabelled = [it for it in everyone if not it.case.diagnoses]
+    unlisted = [it for it in everyone if it.case.diagnoses and not it.truth]
+    notes = _note("Left out", unlabelled, len(everyone))
+    notes += _note("Counted as patients with no listed disease", unlisted, len(everyone))
+    table = kb.diseases[["name"]].reset_index(names="disease").assign(cases=len(everyone) - len(unlabelled))
     table["seen"] = [counts[disease] for disease in range(len(table))]
     return _posterior(table, kb.network.prior, weight, table["seen"].to_numpy(), notes)
 
 
 def link_updates(
-    kb: KnowledgeBase, cases: Sequence[Case], weight: float = LINK_WEIGHT, unlisted_absent: bool = False
+    kb: KnowledgeBase,
+    cases: Sequence[Case],
+    weight: float = LINK_WEIGHT,
+    unlisted_absent: bool = False,
+    diagnosis_map: MapSource | None = None,
 ) -> pd.DataFrame:
     """A row for each link that the cases observe, largest change first.
 
@@ -42,8 +58,11 @@ def link_updates(
     ``unlisted_absent``, whether it lists it or not. A link excludes the leak and the other diagnoses,
     so a present finding counts only by the chance that this disease caused it.
     """
-    labelled, notes = _labelled(kb, cases, weight)
-    if not unlisted_absent and not any(case.absent for case, _ in labelled):
+    weight, everyone = _checked(weight), labelled(kb, cases, diagnosis_map)
+    notes = _note("Left out", [it for it in everyone if it.problem], len(everyone))
+    if not (sound := [it for it in everyone if not it.problem]):
+        raise QmrError(notes[0])
+    if not unlisted_absent and not any(it.case.absent for it in sound):
         raise QmrError(
             "No case lists an absent finding, so every link could only rise. "
             "If these records are complete, count unlisted findings as absent."
@@ -53,19 +72,15 @@ def link_updates(
     profiles = links.groupby(kb.tables.wiring.disease).indices
     lineage = kb.tables.hierarchy.lineage
     sightings: list[tuple[int, bool, float]] = []  # a link, whether present, and P(no other cause acts)
-    unknown: set[str] = set()
-    for case, diseases in labelled:
-        listed, denied = (_numbers(kb.tables.findings, it, unknown) for it in (case.present, case.absent))
-        rows = np.array([row for disease in diseases for row in profiles.get(disease, ())], int)
-        present = np.isin(finding[rows], lineage[listed].indices)
-        observed = present | unlisted_absent | (lineage[finding[rows]][:, denied].sum(axis=1) > 0)
+    for it in sound:
+        rows = np.array([row for disease in it.truth for row in profiles.get(disease, ())], int)
+        present = np.isin(finding[rows], lineage[it.seen.present].indices)
+        observed = present | unlisted_absent | (lineage[finding[rows]][:, it.seen.absent].sum(axis=1) > 0)
         for row, is_present in zip(rows[observed], present[observed], strict=True):
             rivals = rows[(finding[rows] == finding[row]) & (rows != row)]
             sightings.append(
                 (row, is_present, (1 - network.leak[finding[row]]) * (1 - expert[rivals]).prod())
             )
-    if unknown:
-        notes.append(f"Not in the knowledge base, and so not used: {_some(unknown)}.")
 
     row, seen, spared = np.array(sightings, float).reshape(-1, 3).T
     used, link = np.unique(row.astype(int), return_inverse=True)
@@ -96,33 +111,14 @@ def with_updates(kb: KnowledgeBase, updates: pd.DataFrame) -> KnowledgeBase:
     return kb.with_tables(diseases=diseases.assign(prior=after.fillna(diseases["prior"])))
 
 
-def _labelled(
-    kb: KnowledgeBase, cases: Sequence[Case], weight: float
-) -> tuple[list[tuple[Case, list[int]]], list[str]]:
-    """The cases that have a diagnosis, each with the numbers of those that the knowledge base lists."""
+def _checked(weight: float) -> float:
     if not isinstance(weight, Real) or not 0 < weight < np.inf:
         raise QmrError(f"The expert's number must be worth more than 0 cases, not {weight!r}.")
-    unknown: set[str] = set()
-    labelled = [(it, _numbers(kb.tables.diseases, it.diagnoses, unknown)) for it in cases if it.diagnoses]
-    if not any(diseases for _, diseases in labelled):
-        raise QmrError("No case has a diagnosis that the knowledge base lists.")
-    notes = [f"Diagnoses that the knowledge base does not list: {_some(unknown)}."] if unknown else []
-    if len(labelled) < len(cases):
-        notes.append(
-            f"Left out {len(cases) - len(labelled):,} of {len(cases):,} cases: they have no diagnosis."
-        )
-    return labelled, notes
+    return weight
 
 
-def _numbers(vocabulary: Vocabulary, terms: Sequence[str], unknown: set[str]) -> list[int]:
-    """The row number of each term. Those that have none are added to ``unknown``."""
-    ids = {term: vocabulary.find(term) for term in terms}
-    unknown.update(term for term, id_ in ids.items() if id_ is None)
-    return sorted({vocabulary.table.index.get_loc(id_) for id_ in ids.values() if id_})
-
-
-def _some(terms: set[str]) -> str:
-    return "; ".join(sorted(terms)[:5]) + (f" and {len(terms) - 5:,} more" if len(terms) > 5 else "")
+def _note(what: str, cases: list[Labelled], total: int) -> list[str]:
+    return [f"{what}: {len(cases):,} of {total:,} cases. Case {it.case.id}: {it.problem}" for it in cases[:1]]
 
 
 def _posterior(

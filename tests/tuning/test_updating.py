@@ -53,7 +53,9 @@ def test_priors_count_every_labelled_patient():
     local = [*cases(30, 0), *cases(20, 0, diagnoses=["gout"]), qmr.Case()]
     updates = qmr.prior_updates(kb, local, weight=100)
     assert qmr.with_updates(kb, updates).network.prior == pytest.approx([40 / 150, 2 / 150])
-    assert "gout" in updates.attrs["notes"][0] and "1 of 51" in updates.attrs["notes"][1]
+    assert "1 of 51" in updates.attrs["notes"][0] and "gout" in updates.attrs["notes"][1]
+    mapped = qmr.prior_updates(kb, local, weight=100, diagnosis_map={"gout": "d1"})
+    assert qmr.with_updates(kb, mapped).network.prior[1] == pytest.approx(22 / 150)
 
 
 def test_cases_that_observe_no_link_change_nothing():

@@ -141,7 +141,7 @@ class Session:
 def _worded(cohort: Cohort, original: Tables, edited: Tables, wanted: Tables) -> Cohort:
     """The cohort's terms may be those of the original tables, or of the edited ones."""
     cases = carried(carried(cohort.cases, original, wanted), edited, wanted)
-    return cohort if cases is cohort.cases else replace(cohort, cases=cases)
+    return cohort if cases is cohort.cases else replace(cohort, cases=tuple(cases))
 
 
 def _opened(kb: qmr.KnowledgeBase | str | os.PathLike[str], case: qmr.Case | None) -> State:

@@ -3,6 +3,7 @@
 from ..kit.layout import Dashboard, Tabs
 from ..panels.case import CasePanel
 from ..panels.convergence import ConvergencePanel
+from ..panels.internist import InternistPanel
 from ..panels.mappings import MappingsPanel
 from ..panels.priors import PriorsPanel
 from ..panels.side_by_side import SideBySidePanel
@@ -22,6 +23,7 @@ def workbench(session: Session | None = None) -> Dashboard:
                 "Priors": lambda: PriorsPanel(session),
                 "ITB's stages": lambda: StagesPanel(session),
                 "Simulation's convergence": lambda: ConvergencePanel(session),
+                "INTERNIST-1": lambda: InternistPanel(session),
             }
         ),
     )

@@ -1,0 +1,33 @@
+"""How local cases move the expert's numbers."""
+
+import altair as alt
+
+from .style import BLUE, GREY, Rows, names_axis
+
+
+def shift_chart(rows: Rows) -> alt.LayerChart:
+    """For some rows of ``qmr.link_updates`` or ``qmr.prior_updates``: before in grey, after in blue."""
+    base = (
+        alt.Chart(rows)
+        .transform_window(line="row_number()")
+        .transform_calculate(
+            label="datum.name + ' (' + datum.seen + ' of ' + datum.cases + ')\u2063' + datum.line"
+        )
+        .encode(
+            alt.Y(
+                "label:N",
+                sort=alt.EncodingSortField("line", "min"),
+                axis=names_axis("split(datum.label, '\u2063')[0]", 42),
+            ),
+            tooltip=[
+                "name:N",
+                *(alt.Tooltip(f"{it}:Q", format=".3g") for it in ("before", "after", "low", "high")),
+            ],
+        )
+    )
+    axis = alt.Axis(title=None, format="~%", tickCount=3)
+    return alt.layer(
+        base.mark_rule(color=BLUE, strokeWidth=2).encode(alt.X("low:Q", axis=axis), x2="high:Q"),
+        base.mark_point(color=GREY, size=60).encode(x="before:Q"),
+        base.mark_circle(color=BLUE, size=70, opacity=1).encode(x="after:Q"),
+    ).properties(height=alt.Step(42))
