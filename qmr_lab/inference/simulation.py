@@ -10,8 +10,9 @@ from ..arrays import Floats, log, log_not, sum_by
 from ..errors import QmrError
 from ..evidence import Evidence
 from .estimate import Estimate
+from .gates import Sparse, unpacked
 from .iterative import stages
-from .trials import Causes, blanket_sums, draw, log_scores
+from .trials import blanket_sums, draw, log_scores
 
 FLOOR = 1e-3  # the least sampling probability at the start
 FIRST_UPDATE = 6_000
@@ -65,8 +66,7 @@ def simulation(
             f"The number of trials must be a whole number from 1 to {MOST_TRIALS:,}, not {trials!r}."
         )
     rng = np.random.default_rng(seed)
-    by_disease = evidence.links.tocsc()
-    causes = by_disease.indptr.astype(np.int64), by_disease.indices.astype(np.int64), by_disease.data
+    causes = unpacked(evidence.links.tocsc())
     sampling = start = starting_distribution(evidence) if itb_start else evidence.prior
     tally = Tally(-np.inf, 0, 0, np.zeros((3, len(start))))
     history = []
@@ -113,7 +113,7 @@ def starting_distribution(evidence: Evidence) -> Floats:
 
 
 def _batch(
-    evidence: Evidence, causes: Causes, sampling: Floats, trials: int, rng: np.random.Generator, blanket: bool
+    evidence: Evidence, causes: Sparse, sampling: Floats, trials: int, rng: np.random.Generator, blanket: bool
 ) -> Tally:
     """Trials scored by eq. 15, Z = P(F | H) P(H) / P'(H), as that of no disease times each one's gain."""
     prior, can_be_off, can_be_on = evidence.prior, sampling < 1, sampling > 0

@@ -89,7 +89,7 @@ class PriorsPanel(Panel):
         about = kb.diseases.loc[self.disease]
         self.name.say(about["name"])
         self.prior.value = about["prior"]
-        records = f" It rests on {about['records']:,.0f} records." if about["records"] >= 0 else ""
+        records = f" Records behind it: {about['records']:,.0f}." if about["records"] >= 0 else ""
         self.origin.say(
             (about["prior_source"] or "The knowledge base does not say where this prior came from.") + records
         )

@@ -66,7 +66,8 @@ class Server(Voila):
             *(handler for handler in super().init_handlers() if handler[0].startswith(KEPT)),
             ("/", *(notebook(self.front) if self.front else (HomeHandler, plain))),
             ("/home", HomeHandler, plain),
-            *((f"/{page.name}", *notebook(page)) for page in self.pages),
+            # Lessons link to each other by file name, as JupyterLab needs.
+            *((rf"/{page.name}(?:\.ipynb)?", *notebook(page)) for page in self.pages),
             ("/(.*)", NoticeHandler, plain),
         ]
 

@@ -1,0 +1,74 @@
+"""Exact posteriors with no subtraction, so with no cancellation.
+
+A table holds the probability of each pattern of present findings switched on so far. A finding enters it
+("opens") before its first cause and leaves it ("closes"), with only its "on" half kept, after its last.
+``plan`` chooses the order, ``steps`` has the arithmetic, and ``sweep`` runs it forwards and back.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, entry_rows
+from ...errors import QmrError
+from ...evidence import Evidence
+from ..core import Core
+from ..estimate import Estimate
+from .plan import Plan, plan_of
+from .sweep import sweep
+
+MOST_BYTES = 800_000_000  # of tables, which keeps the whole process under 1 GB
+MOST_WORK = 1e11  # about a minute
+
+
+@dataclass(frozen=True, eq=False)
+class Gradients:
+    """The log evidence and its derivatives."""
+
+    log_evidence: float
+    prior: Floats  # by each disease's folded prior, P(d | the absent findings)
+    links: Floats  # by each entry of evidence.links.data
+    leak: Floats  # by each present finding's leak
+
+
+def exact(evidence: Evidence, seed: int = 0) -> Estimate:
+    """Every posterior and the log evidence. A case that is too hard is refused before any work."""
+    return run_plan(_affordable(evidence))
+
+
+def cost(evidence: Evidence) -> Plan:
+    """What ``exact`` would take: see the plan's ``width``, ``bytes`` and ``work``."""
+    return plan_of(Core.of(evidence))
+
+
+def run_plan(plan: Plan) -> Estimate:
+    core, sums = plan.core, sweep(plan, by_links=False)
+    posterior = core.unfold(core.prior * sums.if_present, sums.by_leak * core.spared)
+    log_evidence = sums.log_present + core.evidence.log_absent_evidence
+    return Estimate("exact", np.minimum(posterior, 1), log_evidence=log_evidence)
+
+
+def gradients(evidence: Evidence) -> Gradients:
+    """The derivatives by every prior, and by every link and leak of a present finding, from one sweep."""
+    plan = _affordable(evidence)
+    core, sums, links = plan.core, sweep(plan, by_links=True), evidence.links
+    surprise = sums.by_leak * core.spared
+    by_prior, by_link = np.zeros(len(evidence.prior)), np.zeros(links.nnz)
+    finding, disease, link, idle = core.folded()
+    by_prior[disease] = surprise[finding] * link / idle
+    by_link[core.is_folded] = surprise[finding] * evidence.folded_prior[disease] / idle
+    by_prior[core.diseases] = sums.if_present - sums.if_absent
+    by_disease = np.lexsort([entry_rows(links), links.indices])  # the order in which the core holds them
+    by_link[by_disease[~core.is_folded[by_disease]]] = sums.by_link
+    log_evidence = sums.log_present + evidence.log_absent_evidence
+    return Gradients(log_evidence, by_prior, by_link, surprise / (1 - evidence.leak))
+
+
+def _affordable(evidence: Evidence) -> Plan:
+    plan = cost(evidence)
+    if plan.bytes > MOST_BYTES or plan.work > MOST_WORK:
+        raise QmrError(
+            f"This case is past the reach of the exact method: its {len(evidence.present)} present findings need "
+            f"tables of 2^{plan.width} numbers, which would take over 1 GB or a minute. Use the method mcmc."
+        )
+    return plan
