@@ -85,6 +85,8 @@ def _candidates(
     share = normalised(log_joint / 2)  # flatter than the posterior, so that it still serves as the fit moves
     chance = np.minimum(RIVALS * (0.8 * share + 0.2 * possible / possible.sum()), 1)
     chance[possible if possible.sum() <= 3 * RIVALS else truth] = 1
-    kept = np.flatnonzero(rng.random(len(chance)) < chance)
+    order = np.argsort(chance)  # even steps along this order draw strong and weak rivals in due proportion
+    crossed = np.diff(np.floor(rng.random() + np.cumsum(chance[order])), prepend=0) > 0
+    kept = order[crossed | (chance[order] == 1)]
     prior, _ = network.prior_given(case.case.age, case.case.sex)
     return kept, log_only(prior[kept]) - np.log(chance[kept])

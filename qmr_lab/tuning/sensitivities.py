@@ -1,7 +1,7 @@
 """How one disease's posterior in one case depends on each single number of the knowledge base."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 
@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from .. import progress
-from ..arrays import log
+from ..arrays import Ints, log
 from ..case import Case
 from ..diagnosis import diagnose, solve
 from ..errors import QmrError
@@ -23,6 +23,8 @@ from .parameters import EDGE
 from .scoring import TIE
 
 LEADERS = 4  # diseases, beside the chosen one, whose priors and links are tried
+COMPANIONS = 2
+CERTAIN = 1 - 1e-12
 FACTORS = (2, 10, 100, 1e4, 1e6)  # of the odds: the search for the smallest change goes out in these steps
 HALVINGS = 9
 MOST_CHANGES = 5
@@ -133,7 +135,8 @@ def sensitivity(
     """For this disease; by default the case's first diagnosis, or else the leader.
 
     The numbers tried are the mappings, the leaks of the present findings, and the priors and links of this
-    disease and of the leaders. The tornado divides and multiplies the odds of each by ``factor``.
+    disease, the leaders and their likeliest companions.
+    The tornado divides and multiplies the odds of each by ``factor``.
     """
     if not isinstance(factor, Real) or not 1 < factor <= FACTORS[-1]:
         raise QmrError(f"The factor must be a number above 1 and at most {FACTORS[-1]:,.0f}, not {factor!r}.")
@@ -142,7 +145,8 @@ def sensitivity(
         raise QmrError(f"The method {method} gives no posterior, so there is none to vary.")
     diagnosed = next(filter(None, map(kb.tables.diseases.find, case.diagnoses)), result.posterior.index[0])
     disease = kb.tables.diseases.resolve(disease or diagnosed)
-    diseases = kb.network.diseases.get_indexer([disease, *result.posterior.index.drop(disease)[:LEADERS]])
+    leaders = kb.network.diseases.get_indexer([disease, *result.posterior.index.drop(disease)[:LEADERS]])
+    diseases = np.union1d(leaders, _companions(result, leaders[:2], seed))
     seen = result.evidence
     knobs = [
         *mapping_knobs(kb),
@@ -153,8 +157,22 @@ def sensitivity(
     return Sensitivity(kb, case, disease, result, seed, factor, [knob for knob in knobs if knob.value > 0])
 
 
+def _companions(result: Result, pair: Ints, seed: int) -> Ints:
+    """The diseases whose priors most tip the balance between two, by P(it | one) - P(it | the other).
+
+    A second disease can help by explaining what the chosen one cannot, however low it ranks now.
+    """
+    evidence = result.evidence
+    if result.method == "tb" or len(pair) < 2 or not evidence.folded_prior[pair].all():
+        return pair
+    nearly_certain = (np.where(np.arange(len(evidence.prior)) == it, CERTAIN, evidence.prior) for it in pair)
+    one, other = (solve(replace(evidence, prior=it), result.method, seed).estimate for it in nearly_certain)
+    assert one.posterior is not None and other.posterior is not None
+    return np.argsort(-np.abs(one.posterior - other.posterior), kind="stable")[: 2 + COMPANIONS]
+
+
 def _turned(knob: Knob, step: float) -> float:
     """The value with this much added to its log odds. A value of 1 can only fall, from just below."""
     if knob.value == 1:
         return float(expit(logit(1 - EDGE) + step)) if step < 0 else 1.0
-    return float(min(expit(logit(knob.value) + step), 1 - 1e-12))
+    return float(min(expit(logit(knob.value) + step), CERTAIN))

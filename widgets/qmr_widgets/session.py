@@ -16,6 +16,7 @@ from qmr_lab.tuning.cohort import Cohort
 
 from .history import History
 
+OWN_CASES = "The knowledge base's own cases"
 KB_VARIABLE = "QMR_LAB_KB"  # how ``qmr-lab serve --kb`` reaches its kernels
 
 
@@ -38,7 +39,7 @@ class State:
 
     @property
     def cohort_in_use(self) -> Cohort:
-        return self.cohort_for(self.kb) or Cohort("Its own cases", tuple(self.kb.cases))
+        return self.cohort_for(self.kb) or Cohort(OWN_CASES, tuple(self.kb.cases))
 
     def cohort_for(self, kb: qmr.KnowledgeBase) -> Cohort | None:
         """``cohort`` stays as it was given. This is it in the words of one version of the knowledge base."""

@@ -40,5 +40,5 @@ def tornado_chart(rows: Rows) -> alt.LayerChart:
         )
     )
     return (bars + alt.Chart(rows).mark_rule().encode(alt.X("posterior:Q", **x))).properties(
-        height=alt.Step(29)
+        height=alt.Step(27)
     )

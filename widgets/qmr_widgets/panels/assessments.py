@@ -32,7 +32,7 @@ class AssessmentsPanel(Panel):
 
     def build(self) -> list[widgets.Widget]:
         self.regression: Regression | None = None
-        self.text = widgets.Textarea(HEADER, rows=14, continuous_update=False, tooltip="Assessments")
+        self.text = widgets.Textarea(HEADER, rows=8, continuous_update=False, tooltip="Assessments")
         self.type = widgets.Dropdown(description="Type of finding", options=[OVERALL])
         for control in (self.text, self.type):
             self.on(control, lambda _: self.redraw())
@@ -59,9 +59,14 @@ class AssessmentsPanel(Panel):
                 "paper": Column("Paper's", number),
             }
         )
-        entry = stack(self.text, row(self.regress, self.sample, self.upload, self.download))
-        answer = stack(row(self.type, self.use, self.use_by_type), self.summary, self.chart, self.table)
-        return [Prose(ABOUT, "hint"), columns(entry, answer), self.notes]
+        answer = stack(row(self.type), self.summary, self.table, row(self.use, self.use_by_type))
+        return [
+            Prose(ABOUT, "hint"),
+            self.text,
+            row(self.regress, self.sample, self.upload, self.download),
+            columns(answer, self.chart),
+            self.notes,
+        ]
 
     def draw(self, state: State) -> None:
         typed = self._typed()

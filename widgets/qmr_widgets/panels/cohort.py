@@ -14,9 +14,8 @@ from ..kit.files import Download, Upload
 from ..kit.layout import row
 from ..kit.panel import Panel
 from ..kit.text import Prose
-from ..session import State
+from ..session import OWN_CASES, State
 
-OWN = "The knowledge base's own cases"
 TABLES = ".csv,.tsv,.txt,.xlsx"
 
 
@@ -57,8 +56,8 @@ class CohortPanel(Panel):
     def refresh(self, state: State) -> None:
         if state.cohort:
             self._offered[state.cohort.name] = state.cohort
-        self.choice.options = list(dict.fromkeys([OWN, *self._offered]))
-        self.choice.value = state.cohort.name if state.cohort else OWN
+        self.choice.options = list(dict.fromkeys([OWN_CASES, *self._offered]))
+        self.choice.value = state.cohort.name if state.cohort else OWN_CASES
 
     def draw(self, state: State) -> None:
         cohort = state.cohort_in_use
@@ -76,10 +75,12 @@ class CohortPanel(Panel):
         self.summary.say(" ".join(words))
 
     def _choose(self, name: str) -> None:
-        if name == OWN and not self._map:
+        if name == OWN_CASES and not self._map:
             self.session.update(cohort=None)
         else:
-            self._use(Cohort(OWN, tuple(self.session.kb.cases)) if name == OWN else self._offered[name])
+            self._use(
+                Cohort(OWN_CASES, tuple(self.session.kb.cases)) if name == OWN_CASES else self._offered[name]
+            )
 
     def _use(self, cohort: Cohort) -> None:
         self.session.update(cohort=replace(cohort, diagnosis_map=self._map))

@@ -82,13 +82,16 @@ class EvaluatePanel(Panel):
         self.cases = cases_table(self.action(self._open))
         self.download = Download("Download ranks", self.action(self._ranks))
         return [
-            row(self.method, self.ablation, self.pin, self.sides),
+            row(self.method, self.ablation, self.pin),
+            self.sides,
             self.quick,
-            row(self.metrics, self.curve, self.calibration).add_class("qmr-scores"),
+            row(self.metrics, self.calibration).add_class("qmr-scores"),
             Prose(f"{MEANINGS} Points below the diagonal are overconfident.", "hint"),
             self.notes,
-            row(self.kind, self.download, self.test),
+            row(self.kind, self.download),
+            self.test,
             self.cases,
+            self.curve,
         ]
 
     def refresh(self, state: State) -> None:
@@ -100,9 +103,9 @@ class EvaluatePanel(Panel):
             self.ablation.value = chosen if chosen in offered else ""
         pinned = self._pinned.get(state.original)
         self.pin.description = "Unpin" if pinned else "Pin as before"
-        self.sides.say(
-            f"Before: as pinned, by {pinned}." if pinned else "Before: as opened, with no ablation."
-        )
+        cohort = state.cohort_in_use
+        before = f"as pinned, by {pinned}" if pinned else "the knowledge base as opened, with no ablation"
+        self.sides.say(f"Cohort: {cohort.name} ({len(cohort.cases):,}). 'Before' is {before}.")
 
     def draw(self, state: State) -> None:
         now = self._now(state)

@@ -10,7 +10,7 @@ from qmr_lab.tuning.fitting import targets_for
 from ..charts.fitting import fit_chart
 from ..kit.chart import Chart
 from ..kit.files import Download
-from ..kit.layout import columns, row, stack
+from ..kit.layout import row, stack
 from ..kit.panel import Panel
 from ..kit.table import Column, Table
 from ..kit.text import Prose, bullets, html
@@ -66,7 +66,9 @@ class FitPanel(Panel):
             row(self.target, self.hold, self.start, self.accept, self.discard, self.download),
             self.about,
             self.verdict,
-            columns(stack(self.metrics, self.test, self.notes), stack(self.chart, self.key)),
+            row(stack(self.metrics, self.test), self.chart).add_class("qmr-scores"),
+            self.key,
+            self.notes,
             self.table,
         ]
 

@@ -73,4 +73,4 @@ def cases_table(on_pick: Handler) -> Table:
         on_pick=on_pick,
         page_size=6,
         empty="No case is of this kind.",
-    )
+    ).add_class("qmr-cases")

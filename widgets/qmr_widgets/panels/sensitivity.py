@@ -16,12 +16,12 @@ from ..kit.text import Prose, html, percent
 from ..session import State
 from .scores import METHOD_NAMES
 
-BARS = 10
+BARS = 8
 OFFERED = 10
 KINDS = {"Everything": "", "Mappings": "mapping", "Priors": "prior", "Links": "link", "Leaks": "leak"}
 ABOUT = (
     "Each bar halves or doubles the odds of one number: a mapping, a prior, a link (disease → finding) "
-    "or a leak. The priors and links tried are those of this disease and of the four leaders."
+    "or a leak. The priors and links tried are those of this disease and of its closest rivals."
 )
 
 
@@ -33,7 +33,7 @@ class SensitivityPanel(Panel):
         self._chosen: tuple[str, str | None] = ("", None)  # a case's id, and the disease chosen for it
         self._asked: tuple[object, ...] = ()
         self.disease = self.on(
-            widgets.Dropdown(description="Disease", layout={"max_width": "420px"}), self.choose
+            widgets.Dropdown(description="Disease", layout={"max_width": "330px"}), self.choose
         )
         self.search = Picker(
             "Another disease", lambda: self.session.kb.tables.diseases, self.action(self.choose)
