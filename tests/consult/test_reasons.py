@@ -1,0 +1,159 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import qmr_lab as qmr
+from tests.consult.oracle import extreme, problem
+from tests.helpers import kb_of, reference
+
+
+@pytest.mark.parametrize("disease", ["d0", "d1"])
+def test_weights_are_likelihood_ratios_given_the_rest(oracle, disease):
+    table = qmr.weights_of_evidence(oracle.kb, oracle.case, disease, oracle.assume)
+    assert set(table.index) == {*oracle.case.present, *oracle.case.absent}
+    for finding, row in table.iterrows():
+        rest = oracle.marked(finding, None)
+        sick, well = (rest.given(**{disease: so}).shows(finding) for so in (True, False))
+        ratio = sick / well if row["state"] == "present" else (1 - sick) / (1 - well)
+        assert (row["ratio"], row["weight"]) == approx((ratio, np.log10(ratio)), abs=1e-9)
+        assert row["link"] == oracle.link(finding, disease)
+
+
+def test_weights_keep_their_digits_when_the_posterior_rounds_to_one():
+    kb = kb_of([0.1], [[0.5]] * 8, [1e-6] * 8)
+    table = qmr.weights_of_evidence(kb, qmr.Case(kb.findings.index), "d0")
+    assert list(table["ratio"]) == approx([(0.5 + 0.5e-6) / 1e-6] * 8)
+
+
+def test_weights_of_findings_that_settle_the_matter():
+    kb, case = extreme().kb, extreme().case
+    proved, excluded, never = (qmr.weights_of_evidence(kb, case, d) for d in ("d0", "d2", "d3"))
+    assert proved.at["f0", "ratio"] == np.inf and excluded.at["f2", "ratio"] == 0
+    assert never.at["f1", "ratio"] > 1  # a prior of 0 is no part of a likelihood ratio
+    assert not pd.concat([proved, excluded, never]).isna().any(axis=None)
+    assert "f0 (proves it)" in qmr.in_words(proved, "d0")
+    assert "Against it: f2 being absent (rules it out)" in qmr.in_words(excluded, "d2")
+
+
+def check_accounts(oracle, tolerance):
+    table = qmr.accounts(oracle.kb, oracle.case, oracle.assume)
+    assert set(table.loc[table["disease"] == "", "finding"]) == set(oracle.case.present)
+    for row in table.itertuples():
+
+        def acted(held, row=row):
+            chance = oracle.link(row.finding, row.disease) * (row.disease in held)
+            return (chance if row.disease else oracle.leaks[row.finding]) / oracle.gate(row.finding, held)
+
+        assert row.probability == approx(oracle.mean(acted), abs=tolerance)
+    best = qmr.likeliest_causes(oracle.kb, oracle.case, oracle.assume)["probability"]
+    assert best.to_dict() == table.groupby("finding")["probability"].max().to_dict()
+
+
+def test_accounts_match_enumeration(oracle):
+    check_accounts(oracle, 1e-12)
+
+
+def test_accounts_with_certainties():
+    check_accounts(extreme(), 1e-12)
+
+
+def test_accounts_from_draws_are_close(sampled):
+    check_accounts(problem(7), 0.02)
+
+
+def test_the_network_drawn_agrees_with_the_accounts(oracle):
+    rows = qmr.case_network(oracle.kb, oracle.case, assume=oracle.assume)
+    nodes = {kind: part.set_index("place")["name"] for kind, part in rows.groupby("kind")}
+    causes = pd.concat([nodes["disease"], nodes["leak"]])
+    produced = qmr.accounts(oracle.kb, oracle.case, oracle.assume).set_index(["name", "cause"])["probability"]
+    for arc in rows[rows["kind"] == "arc"].itertuples():
+        assert arc.probability == approx(produced.get((nodes["finding"][arc.to], causes[arc.place]), 0))
+
+
+def test_the_drawing_stays_small(shared):
+    kb, pairs = reference()
+    rows = qmr.case_network(kb, pairs[18][0])
+    assert rows["kind"].value_counts()[["disease", "finding"]].tolist() == [6, 18]
+
+
+def check_hypotheses(oracle):
+    found = qmr.hypotheses(oracle.kb, oracle.case, 4, oracle.assume)
+    assert list(found.table["probability"]) == approx(sorted(oracle.sets.values(), reverse=True)[:4])
+    assert list(found.table["probability"]) == approx(
+        [oracle.sets[frozenset(it)] for it in found.table["diseases"]]
+    )
+    assert found.several == approx(oracle.mean(lambda held: len(held) > 1))
+    assert found.none == approx(oracle.mean(lambda held: not held))
+    assert found.exact
+
+
+def test_hypotheses_match_enumeration(oracle):
+    check_hypotheses(oracle)
+
+
+@pytest.mark.parametrize("assume", [{}, {"d0": True}, {"d1": False}])
+def test_hypotheses_found_by_drawing_have_exact_probabilities(sampled, assume):
+    check_hypotheses(problem(8, assume=assume))
+
+
+def test_a_list_that_may_lack_a_set_says_so():
+    kb = kb_of([0.5] * 24, [[0.5] * 24], [0.1])
+    found = qmr.hypotheses(kb, qmr.Case(["f0"]))
+    assert not found.exact and "may be missing" in found.note
+
+
+def test_pairs_match_enumeration(oracle):
+    table = qmr.disease_pairs(oracle.kb, oracle.case, assume=oracle.assume)
+    doubtful = 5 - len(oracle.assume)
+    assert len(table) == doubtful * (doubtful - 1) / 2
+    for row in table.itertuples():
+        one, other, both = oracle.has(row.first), oracle.has(row.second), oracle.has(row.first, row.second)
+        assert (row.both, row.first_if_second) == approx((both, both / other))
+        assert row.correlation == approx(
+            (both - one * other) / np.sqrt(one * (1 - one) * other * (1 - other))
+        )
+
+
+def test_rivals_compete_and_complements_go_together():
+    kb = kb_of([0.01] * 3, [[0.8, 0.8, 0], [0.8, 0, 0.8]], [1e-5] * 2)
+    kb = kb.with_tables(diseases=kb.diseases.assign(prior=[0.001, 0.03, 0.02]))
+    table = qmr.disease_pairs(kb, qmr.Case(["f0", "f1"]))
+    relations = {frozenset([row.first, row.second]): row.relation for row in table.itertuples()}
+    assert relations[frozenset(["d0", "d1"])] == "compete"
+    assert relations[frozenset(["d1", "d2"])] == "go together"
+
+
+@pytest.mark.parametrize("proposed", [["d0"], ["d1", "d2"]])
+def test_a_critique_matches_enumeration(oracle, proposed):
+    kb, case = oracle.kb, oracle.case
+    found = qmr.critique(kb, case, proposed, oracle.assume)
+    assert found.probability == approx(oracle.has(*proposed))
+    assert found.alone == approx(oracle.sets.get(frozenset(proposed), 0))
+    left = {
+        f for f in case.present if 1 - np.prod([1 - oracle.link(f, d) for d in proposed]) <= oracle.leaks[f]
+    }
+    assert set(found.unexplained.index) == left
+    weakest = min(map(oracle.has, proposed))
+    assert set(found.rivals.index) == {d for d in kb.diseases.index if oracle.has(d) > weakest} - set(
+        proposed
+    )
+    for rival, explains in found.rivals["explains"].items():
+        assert explains == sum(oracle.link(f, rival) > oracle.leaks[f] for f in left)
+    for disease in proposed:
+        ratios = qmr.weights_of_evidence(kb, case, disease, oracle.assume)["ratio"]
+        against = found.against[found.against["disease"] == disease]
+        assert set(against["finding"]) == set(ratios.index[ratios < 1 / 1.5])
+
+
+def test_a_critique_of_the_impossible():
+    found = qmr.critique(extreme().kb, extreme().case, ["d2", "d0"])
+    assert found.probability == found.alone == 0
+    assert found.against.iloc[0][["finding", "ratio"]].tolist() == ["f2", 0]
+
+
+def test_only_one_disease_can_be_assumed_in_a_one_disease_model():
+    oracle = problem(1, single=True)
+    assert qmr.differential(oracle.kb, oracle.case, {"d0": True}).posterior["d0"] == 1
+    with pytest.raises(qmr.QmrError, match="only one can be assumed"):
+        qmr.differential(oracle.kb, oracle.case, {"d0": True, "d1": True})
