@@ -92,7 +92,7 @@ def _summary(method: str, result: Result, reference: Result | None) -> str:
     elif not reference:
         verdict = ""
     elif result.estimate.posterior is None:
-        verdict = "finds {} of the leading {}".format(*leaders_found(result, reference))
+        verdict = "finds {} of the top {}".format(*leaders_found(result, reference))
     else:
         verdict = f"error {100 * largest_error(result, reference):.1f} points"
     milliseconds = 1000 * result.seconds

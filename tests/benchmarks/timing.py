@@ -16,6 +16,10 @@ def seconds(work, repeats=5):
     return float(np.median(times))
 
 
+def written(time):
+    return f"{time:.1f} s" if time >= 1 else f"{1000 * time:.{int(time < 0.01)}f} ms"
+
+
 def print_table(header, rows):
     for cells in (header, ["---"] * len(header), *rows):
         print("| " + " | ".join(map(str, cells)) + " |")

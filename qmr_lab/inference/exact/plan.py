@@ -13,7 +13,7 @@ from .order import greedy_order, improved_order, schedule
 OPEN, CLOSE, DISEASE = 0, 1, 2
 HOPELESS = 32  # bits. From here no search brings a table within reach.
 SEARCH_LIMIT = 2e9  # the work beyond which a longer search is no longer worth the wait
-LEAST_TAPE = 2**22  # entries (32 MB) that may be kept for the way back, however narrow the tables
+LEAST_TAPE = 2**20  # entries (8 MB) that may be kept for the way back, however narrow the tables
 TAPE_TABLES = 4  # and how many of the widest
 
 

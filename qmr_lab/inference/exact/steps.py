@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from .plan import CLOSE, OPEN, Steps
-from .tiles import kernel, pull, push
+from .tiles import kernel, pull, push, tiling
 
 
 class Sums(NamedTuple):
@@ -24,7 +24,8 @@ class Sums(NamedTuple):
 
 
 @kernel
-def forward(steps: Steps, start: int, tape: Floats, at: Ints, sums: Sums) -> None:
+def forward(steps: Steps, start: int, tape: Floats, at: Ints, sums: Sums, part: int, parts: int) -> None:
+    """Threads may share a stretch that is one disease: each takes its ``part`` of so many ``parts``."""
     for step in range(start, start + len(at) - 1):
         table, result = tape[at[step - start] :], tape[at[step - start + 1] :]
         item, width = steps.item[step], steps.width[step]
@@ -43,11 +44,19 @@ def forward(steps: Steps, start: int, tape: Floats, at: Ints, sums: Sums) -> Non
                 result[entry] /= total
         else:
             own = slice(steps.indptr[item], steps.indptr[item + 1])
-            push(result, table, width, steps.prior[item], steps.link_bit[own], steps.link[own])
+            push(
+                result,
+                table,
+                tiling(steps.link_bit[own], width, part, parts),
+                steps.prior[item],
+                steps.link[own],
+            )
 
 
 @kernel
-def backward(steps: Steps, start: int, tape: Floats, at: Ints, sums: Sums, worth: Floats) -> None:
+def backward(
+    steps: Steps, start: int, tape: Floats, at: Ints, worth: Floats, sums: Sums, part: int, parts: int
+) -> None:
     """``worth`` holds, for each entry of the last table, the derivative of log P(findings) by that entry."""
     for step in range(start + len(at) - 2, start - 1, -1):
         table, item, width = tape[at[step - start] :], steps.item[step], steps.width[step]
@@ -60,12 +69,7 @@ def backward(steps: Steps, start: int, tape: Floats, at: Ints, sums: Sums, worth
             sums.by_leak[item] = total
         elif steps.kind[step] != OPEN:  # before an opening, the lower half is all that there was
             own = slice(steps.indptr[item], steps.indptr[item + 1])
+            tiles = tiling(steps.link_bit[own], width, part, parts)
             sums.if_absent[item], sums.if_present[item] = pull(
-                worth,
-                table,
-                width,
-                steps.prior[item],
-                steps.link_bit[own],
-                steps.link[own],
-                sums.by_link[own],
+                worth, table, tiles, steps.prior[item], steps.link[own], sums.by_link[own]
             )

@@ -4,29 +4,50 @@ Bit b of an entry's position says whether the finding at bit b is on. A tile hol
 disease's own bits and of the lowest others, so the disease never moves mass from one tile to another.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 
 from ...arrays import Floats, Ints
 
 TILE_BITS = 11
+Matrix = tuple[float, float, float, float]
 kernel = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
+class Tiling(NamedTuple):
+    """A tile is made of runs of neighbouring entries."""
+
+    bases: Ints  # where each tile starts in the table
+    starts: Ints  # where each of a tile's runs starts, from there
+    length: int  # of a run
+    places: Ints  # the disease's bits, as bits of a position in the tile
+
+
 @kernel
-def _tiling(bits: Ints, width: int) -> tuple[int, Ints, Ints, int]:
-    """A tile is made of runs: their length and starts, the bits' places in the tile, and the tile's mask."""
+def _offsets(mask: int) -> Ints:
+    """Every number whose bits are among those of the mask, in order."""
+    offsets = [0]
+    while offsets[-1] != mask:
+        offsets.append((offsets[-1] - mask) & mask)
+    return np.array(offsets)
+
+
+@kernel
+def tiling(bits: Ints, width: int, part: int, parts: int) -> Tiling:
+    """This part of the tiles of a table, for a disease with links at these bits."""
     low = min(width, TILE_BITS)
     while low > 0 and low + (bits >= low).sum() > TILE_BITS:
         low -= 1
-    starts, places, mask = np.zeros(1 << (bits >= low).sum(), np.int64), bits.copy(), (1 << low) - 1
-    high = 0
+    places, high = bits.copy(), 0
     for link in range(len(bits)):
         if bits[link] >= low:
-            for run in range(1 << high):
-                starts[(1 << high) + run] = starts[run] + (1 << bits[link])
-            places[link], mask, high = low + high, mask | 1 << bits[link], high + 1
-    return 1 << low, starts, places, mask
+            places[link], high = low + ((bits >= low) & (bits < bits[link])).sum(), high | 1 << bits[link]
+    bases = _offsets((1 << width) - (1 << low) - high)
+    return Tiling(
+        bases[len(bases) * part // parts : len(bases) * (part + 1) // parts], _offsets(high), 1 << low, places
+    )
 
 
 @kernel
@@ -56,63 +77,74 @@ def _dot(table: Floats, tile: Floats, starts: Ints, length: int) -> float:
     return total
 
 
-@kernel
-def _pairs(tile: Floats, place: int, off_off: float, off_on: float, on_off: float, on_on: float) -> None:
-    """Multiply each (off, on) pair of entries by a 2 × 2 matrix."""
-    half = 1 << place
-    if half < 8:  # runs too short for vector instructions
-        below = np.uint64(half - 1)
-        for pair in range(np.uint64(len(tile) // 2)):
-            at = pair + (pair & ~below)
-            off, on = tile[at], tile[at + np.uint64(half)]
-            tile[at], tile[at + np.uint64(half)] = off_off * off + off_on * on, on_off * off + on_on * on
-        return
-    for start in range(0, len(tile), 2 * half):
-        offs, ons = tile[start : start + half], tile[start + half : start + 2 * half]
+@njit(inline="always")
+def _short_pairs(tile: Floats, half: int, matrix: Matrix) -> None:
+    for start in range(0, len(tile) // (2 * half)):
         for entry in range(half):
-            off, on = offs[entry], ons[entry]
-            offs[entry], ons[entry] = off_off * off + off_on * on, on_off * off + on_on * on
+            at = 2 * half * start + entry
+            tile[np.uint64(at)], tile[np.uint64(at + half)] = _times(
+                matrix, tile[np.uint64(at)], tile[np.uint64(at + half)]
+            )
+
+
+@njit(inline="always")
+def _times(matrix: Matrix, off: float, on: float) -> tuple[float, float]:
+    return matrix[0] * off + matrix[1] * on, matrix[2] * off + matrix[3] * on
 
 
 @kernel
-def push(result: Floats, table: Floats, width: int, prior: float, bits: Ints, links: Floats) -> None:
+def _pairs(tile: Floats, place: int, matrix: Matrix) -> None:
+    """Multiply each (off, on) pair of entries by a 2 × 2 matrix. Short runs vectorise only if of known length."""
+    if place == 0:
+        _short_pairs(tile, 1, matrix)
+    elif place == 1:
+        _short_pairs(tile, 2, matrix)
+    else:
+        half = 1 << place
+        for start in range(0, len(tile), 2 * half):
+            offs, ons = tile[start : start + half], tile[start + half : start + 2 * half]
+            for entry in range(half):
+                offs[entry], ons[entry] = _times(matrix, offs[entry], ons[entry])
+
+
+@kernel
+def push(result: Floats, table: Floats, tiles: Tiling, prior: float, links: Floats) -> None:
     """Forward: if the disease is present, each link moves its share of the mass from "off" to "on"."""
-    length, starts, places, mask = _tiling(bits, width)
-    tile, base = np.empty(length * len(starts)), 0
-    while base < 1 << width:
+    bases, starts, length, places = tiles
+    tile = np.empty(length * len(starts))
+    for base in bases:
         _gather(tile, table[base:], starts, length)
         for link in range(len(links)):
-            _pairs(tile, places[link], 1 - links[link], 0.0, links[link], 1.0)
+            _pairs(tile, places[link], (1 - links[link], 0.0, links[link], 1.0))
         _mix(result[base:], table[base:], tile, prior, starts, length)
-        base = ((base | mask) + 1) & ~mask
 
 
 @kernel
 def pull(
-    worth: Floats, table: Floats, width: int, prior: float, bits: Ints, links: Floats, by_link: Floats
+    worth: Floats, table: Floats, tiles: Tiling, prior: float, links: Floats, by_link: Floats
 ) -> tuple[float, float]:
     """Backward: carry each entry's worth to before the disease, and add to ``by_link`` unless it is empty.
 
     Returns P(findings | the disease absent) and P(findings | it is present), both over P(findings).
     """
-    length, starts, places, mask = _tiling(bits, width)
-    tile, base = np.empty(length * len(starts)), 0
-    if_absent, if_present = 0.0, 0.0
-    while base < 1 << width:
+    bases, starts, length, places = tiles
+    tile, if_absent, if_present = np.empty(length * len(starts)), 0.0, 0.0
+    for base in bases:
         for varied in range(len(by_link) - 1, -2, -1):  # each link's derivative, and last the value itself
             _gather(tile, worth[base:], starts, length)
             if varied < 0:
                 if_absent += _dot(table[base:], tile, starts, length)
             for link in range(len(links)):
-                if link == varied:
-                    _pairs(tile, places[link], -1.0, 1.0, 0.0, 0.0)
-                else:
-                    _pairs(tile, places[link], 1 - links[link], links[link], 0.0, 1.0)
+                share = links[link]
+                _pairs(
+                    tile,
+                    places[link],
+                    (-1.0, 1.0, 0.0, 0.0) if link == varied else (1 - share, share, 0.0, 1.0),
+                )
             total = _dot(table[base:], tile, starts, length)
             if varied < 0:
                 if_present += total
             else:
                 by_link[varied] += prior * total
         _mix(worth[base:], worth[base:], tile, prior, starts, length)
-        base = ((base | mask) + 1) & ~mask
     return if_absent, if_present

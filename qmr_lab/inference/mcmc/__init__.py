@@ -37,12 +37,14 @@ def mcmc(
 
     chains = Ensemble(core, seed)
     sums, surprise = np.zeros((CHAINS, 4, len(core.diseases))), np.zeros((CHAINS, len(core.leak)))
-    history = []
+    history, is_linked = [], evidence.links.sum(axis=0) > 0
     for sweeps in range(ROUND, max(most_sweeps, LEAST_ROUNDS * ROUND) + 1, ROUND):
         more_sums, more_surprise, _ = chains.run(ROUND)
         sums, surprise = sums + more_sums, surprise + more_surprise
         by_chain = np.array(list(map(core.unfold, _blended(sums / sweeps), surprise / sweeps)))
         stderr = STUDENT * (by_chain - by_chain[0]).std(axis=0, ddof=1) / np.sqrt(CHAINS)
+        # A set of diseases too rare to have been visited yet could still move an estimate by about this much.
+        stderr = np.hypot(stderr, is_linked * np.minimum(3 * by_chain.mean(axis=0), 1) / (CHAINS * sweeps))
         history.append((sweeps, worst := float(stderr.max())))
         if worst <= tolerance and sweeps >= LEAST_ROUNDS * ROUND:
             break

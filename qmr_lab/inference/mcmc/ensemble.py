@@ -1,8 +1,6 @@
 """Several chains on one case, each with its own random stream, so the number of cores changes nothing."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
 from typing import TypeVar
 
 import numpy as np
@@ -10,6 +8,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ..core import Core
 from ..gates import unpacked
+from ..threads import threads
 from . import chain
 from .moves import Model
 
@@ -17,7 +16,6 @@ CHAINS = 16
 RESTARTS = 4  # a chain
 BURN_IN = 30  # sweeps
 NEVER = 1e-100  # stands for a leak of 0, and for the chance that a certain disease is absent
-_threads = ThreadPoolExecutor(min(cpu_count() or 1, 4))
 T = TypeVar("T")
 
 
@@ -51,4 +49,4 @@ class Ensemble:
         return sums, surprise, states
 
     def _each(self, job: Callable[[Ints, np.random.Generator], T]) -> list[T]:
-        return list(_threads.map(lambda state: job(*state), self._chains))
+        return list(threads.map(lambda state: job(*state), self._chains))

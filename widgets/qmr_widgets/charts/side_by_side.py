@@ -6,7 +6,7 @@ from altair.typing import ChartType
 from .style import BLUE, GREEN, ORANGE, PURPLE, SKY, Rows, names_axis, percent
 
 COLOURS = {"tb": BLUE, "itb": ORANGE, "simulation": PURPLE, "auto": GREEN, "internist": SKY}
-BAR = 0.66  # the share of a column that a probability of 1 fills
+BAR = "(datum.last < 4 ? 0.62 : 0.5)"  # the share of a column that a probability of 1 fills
 
 
 def side_by_side_chart(rows: Rows) -> ChartType:
@@ -14,6 +14,7 @@ def side_by_side_chart(rows: Rows) -> ChartType:
     x: dict[str, Any] = {"axis": None, "scale": alt.Scale(nice=False, zero=True)}
     base = (
         alt.Chart(rows)
+        .transform_joinaggregate(last="max(column)")
         .transform_calculate(
             start="datum.column",
             end="datum.column + 1",

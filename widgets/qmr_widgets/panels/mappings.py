@@ -91,7 +91,9 @@ class MappingsPanel(Panel):
 
     def refresh(self, state: State) -> None:
         for (name, level), slider in self.sliders.items():
-            slider.value = self.boxes[name, level].value = getattr(state.kb.mappings, name)[level]
+            self.boxes[name, level].value = value = getattr(state.kb.mappings, name)[level]
+            # Given a value between two steps, the page would round it and send that back as an edit.
+            slider.value = round(round(value / slider.step) * slider.step, 3)
 
     def draw(self, state: State) -> None:
         table = state.kb.mappings.table()

@@ -1,0 +1,6 @@
+"""Threads for compiled loops, which release the interpreter's lock. No answer depends on how many there are."""
+
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+
+threads = ThreadPoolExecutor(min(cpu_count() or 1, 4))
