@@ -113,7 +113,8 @@ def regress_imports(
 
 def findings_to_assess(kb: KnowledgeBase, each: int = 10, seed: int = 0) -> pd.DataFrame:
     """As in the paper, so many findings of each import at random, with an empty column to fill in."""
-    drawn = kb.findings.sample(frac=1, random_state=seed).dropna(subset="import").groupby("import").head(each)
+    linked = kb.findings[np.diff(kb.network.links.indptr) > 0]
+    drawn = linked.sample(frac=1, random_state=seed).dropna(subset="import").groupby("import").head(each)
     sheet = drawn.sort_values(["import", "name"]).rename(columns={"name": "finding"}).astype({"import": int})
     return sheet[["finding", "import", "type"]].assign(probability=np.nan).reset_index(drop=True)
 

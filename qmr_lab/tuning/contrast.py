@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.stats import PermutationMethod, wilcoxon
 
 from ..arrays import Floats
 from ..errors import QmrError
@@ -107,8 +108,6 @@ def compare_evaluations(before: Evaluation, after: Evaluation) -> Contrast:
 
 
 def _wilcoxon(differences: Floats) -> float:
-    from scipy.stats import PermutationMethod, wilcoxon  # slow to import
-
     if not len(changed := differences[differences != 0]) > 1:
         return 1.0
     return float(wilcoxon(changed, method=PermutationMethod() if len(changed) <= 6 else "asymptotic").pvalue)
