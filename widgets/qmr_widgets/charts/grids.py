@@ -53,32 +53,35 @@ def with_ids(rows: Rows) -> Rows:
 
 def _grid(cells: alt.Chart, colour: Any, step: int) -> alt.LayerChart:
     """``cells`` have a row, a column and a value. Rows and columns keep their order."""
-    room = "max(7, floor(bandwidth('x') / 6.6))"
-    lines = wrapped(SHOWN, 999).replace("999", f"' + {room} + '")
-    header = alt.Axis(
-        orient="top",
-        title=None,
-        ticks=False,
-        domain=False,
-        labelAngle=0,
-        labelExpr=lines,
-        labelFontSize=12,
-        labelLimit=0,
-        labelLineHeight=13,
-        labelPadding=alt.ExprRef("4"),
-        labelBaseline="bottom",
+    letters = "' + floor(62 / datum.columns) + '"  # that fit on a line of a header
+    base = (
+        cells.transform_window(order="row_number()")
+        .transform_joinaggregate(first="min(order)", groupby=["column"])
+        .transform_joinaggregate(columns="distinct(column)")
+        .transform_window(end="dense_rank()", sort=[alt.SortField("first")])
+        .transform_calculate(
+            start="datum.end - 1",
+            full="datum.end - 0.05",
+            tip="datum.start + 0.95 * datum.value",
+            text=percent("datum.value"),
+        )
+        .encode(alt.X("start:Q", axis=None, scale=alt.Scale(nice=False, zero=True)))
     )
-    base = cells.transform_calculate(text=percent("datum.value")).encode(
-        alt.X("column:N", sort=None, axis=header, scale=alt.Scale(paddingInner=0.06)),
-        alt.Y("row:N", sort=None, axis=names_axis(SHOWN, 36), scale=alt.Scale(paddingInner=0.14)),
+    order = alt.EncodingSortField("order", "min")
+    line = base.encode(alt.Y("row:N", sort=order, axis=names_axis(SHOWN, 36)))
+    lines = wrapped(f"split(datum.column, {APART})[0]", letters)
+    header = base.transform_filter("datum.order == datum.first").mark_text(
+        align="left",
+        fontSize=12,
+        fontWeight="bold",
+        lineHeight=13,
+        text=alt.ExprRef(lines),
+        dy=alt.ExprRef(f"4 - 13 * length({lines})"),
     )
-    return alt.LayerChart(
-        layer=[
-            base.mark_rect(color="#888", opacity=0.09),
-            base.mark_bar(
-                opacity=0.55, align="left", width=alt.ExprRef("datum.value * bandwidth('x')")
-            ).encode(alt.X("column:N", sort=None, bandPosition=0), color=colour),
-            base.mark_text().encode(text="text:N"),
-        ],
-        height=alt.Step(step),
-    )
+    layers = [
+        line.mark_bar(height=step - 6, color="#888", opacity=0.09, aria=False).encode(x2="full:Q"),
+        line.mark_bar(height=step - 6, opacity=0.55).encode(x2="tip:Q", color=colour),
+        line.mark_text(align="left", dx=5).encode(text="text:N"),
+        header.encode(y=alt.value(0)),
+    ]
+    return alt.LayerChart(layer=layers, height=alt.Step(step))

@@ -20,7 +20,7 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY = (
 PALETTE = [BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY]
 
 
-def wrapped(text: str, width: int = 34) -> str:
+def wrapped(text: str, width: int | str = 34) -> str:
     """A Vega expression that breaks a long label into lines, for an axis's or a legend's ``labelExpr``."""
     return rf"split(trim(replace({text} + ' ', regexp('(.{{1,{width}}})\\s', 'g'), '$1\n')), '\n')"
 

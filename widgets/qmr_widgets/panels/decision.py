@@ -18,7 +18,7 @@ from ..session import State
 from .consulting import ConsultingPanel, ask, in_focus
 
 HEADS = ("Action", "Utility with the disease", "Utility without it")
-HINT = "These utilities are made up, to show the method: they are no clinical advice. Higher is better."
+HINT = "These utilities are made up, to show the method: they are not clinical advice. Higher is better."
 VALUE = "The gain in expected utility from choosing the action after the answer."
 POINTS = "{:,.2f}".format
 

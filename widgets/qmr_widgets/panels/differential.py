@@ -38,9 +38,9 @@ class DifferentialPanel(ConsultingPanel):
         self.report = Download("Download report", self.action(self._report))
         buttons = [
             self.button(label, lambda so=so: self.assume(in_focus(self.session.state)[0], so))  # type: ignore[misc]
-            for label, so in (("Assume present", True), ("Assume absent", False))
+            for label, so in (("present", True), ("absent", False))
         ]
-        choice = [self.search, self.chosen, row(*buttons), self.assumptions]
+        choice = [self.search, self.chosen, row(Prose("Assume it"), *buttons), self.assumptions]
         return [self.table, self.method, *choice, row(self.report), self.notes]
 
     def refresh(self, state: State) -> None:

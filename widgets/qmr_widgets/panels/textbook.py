@@ -13,7 +13,12 @@ from .consulting import ConsultingPanel, in_focus
 
 CODE = "{:.0f}".format
 FREQUENCY = Column("Frequency", CODE, help="1 (rare) to 5 (nearly always): how often the disease causes it.")
-LINK = Column("as a chance", percent, bar=True, help="The probability that the disease alone causes it.")
+LINK = Column(
+    "as a chance",
+    lambda p: f"{100 * p:.3g}%",
+    bar=True,
+    help="The probability that the disease alone causes it.",
+)
 EVOKING = Column(
     "Evokes", CODE, help="Evoking strength, 0 to 5: how strongly the finding suggests the disease."
 )

@@ -61,11 +61,11 @@ class AccountsPanel(ConsultingPanel):
                 "runner_up": "Next",
                 "runner_up_probability": share,
             },
-            page_size=12,
+            page_size=10,
             empty=NO_FINDINGS,
         )
         self.answers = (self.table,)
-        return [self.table, Prose(ACCOUNTS, "hint")]
+        return [Prose(ACCOUNTS, "hint"), self.table]
 
     def draw(self, state: State) -> None:
         self.table.show(ask(qmr.likeliest_causes, state))
