@@ -1,6 +1,7 @@
 """Charts for the lessons."""
 
 import altair as alt
+import pandas as pd
 
 from qmr_lab.teaching.bayes import GROUPS
 
@@ -14,7 +15,7 @@ def icon_array(rows: Rows) -> alt.Chart:
     """For ``teaching.natural_frequencies``: a figure a person, with the positive results first."""
     colours = alt.Scale(domain=GROUPS, range=[RED, BLUE, PURPLE, "#8c939d55"])
     return (
-        alt.Chart(rows, height=alt.Step(15))
+        alt.Chart(_labelled(rows), height=alt.Step(15))
         .transform_window(end="sum(people)", frame=[None, 0])
         .transform_calculate(person="sequence(datum.end - datum.people, datum.end)")
         .transform_flatten(["person"])
@@ -31,7 +32,7 @@ def icon_array(rows: Rows) -> alt.Chart:
 def cancellation_chart(rows: Rows) -> alt.LayerChart:
     """For ``teaching.cancellation``: each method's error, as a multiple of the true value."""
     errors = (
-        alt.Chart(rows)
+        alt.Chart(_labelled(rows))
         .transform_calculate(
             Quickscore='max(1e-16, datum["Quickscore error"])', Sweep='max(1e-16, datum["sweep error"])'
         )
@@ -43,6 +44,11 @@ def cancellation_chart(rows: Rows) -> alt.LayerChart:
             alt.Color("key:N", title=None, scale=alt.Scale(range=[ORANGE, BLUE])).legend(orient="top"),
         )
     )
-    useless = alt.Chart(rows).transform_aggregate(rows="count()").encode(y=alt.datum(1))
+    useless = alt.Chart(_labelled(rows)).transform_aggregate(rows="count()").encode(y=alt.datum(1))
     label = useless.mark_text(text="Error as large as the answer", align="left", x=6, dy=-9)
     return alt.LayerChart(layer=[errors, useless.mark_rule(strokeDash=[4, 3]), label], height=220)
+
+
+def _labelled(rows: Rows) -> Rows:
+    """The lessons' tables keep their labels in the index, which Altair drops."""
+    return rows.reset_index() if isinstance(rows, pd.DataFrame) else rows

@@ -13,7 +13,7 @@ from ..kit.style import stylesheet
 from ..kit.text import Prose, html
 
 WIDTH, ROW = 400, 68
-BOX_WIDTH, BOX_HEIGHT = 160, 30
+LETTER, BOX_HEIGHT = 7.5, 30
 NODE = (
     '<g transform="translate({} {})">'
     '<rect x="{}" y="{}" width="{}" height="{}" rx="15" fill="{}33" stroke="{}"/>'
@@ -47,11 +47,13 @@ def _drawing(network: BeliefNetwork) -> Markup:
     places, shapes = _places(network), []
     for name, (x, y) in places.items():
         for parent_x, parent_y in map(places.__getitem__, network.nodes[name][0]):
-            across, down = x - parent_x, y - parent_y - BOX_HEIGHT
+            inset = (x - parent_x) / 6  # keeps apart the arrows that share a node
+            across, down = x - parent_x - 2 * inset, y - parent_y - BOX_HEIGHT
             angle, length = math.degrees(math.atan2(down, across)), math.hypot(across, down)
-            shapes.append(html(ARROW, x, y - BOX_HEIGHT / 2, angle, -length))
+            shapes.append(html(ARROW, x - inset, y - BOX_HEIGHT / 2, angle, -length))
         colour = ORANGE if name in network.diseases else BLUE if name in network.findings else GREY
-        box = -BOX_WIDTH / 2, -BOX_HEIGHT / 2, BOX_WIDTH, BOX_HEIGHT
+        width = LETTER * (len(name) + 3)
+        box = -width / 2, -BOX_HEIGHT / 2, width, BOX_HEIGHT
         shapes.append(html(NODE, x, y, *box, colour, colour, name))
     height = max(y for _, y in places.values()) + BOX_HEIGHT
     arcs = "; ".join(

@@ -72,8 +72,8 @@ class Exercise(LessonPanel):
         self.check, self.hint = self.button("Check", self._judge), self.button("Hint", self._next_hint)
         self.verdict, self.hints = Prose(), Prose(kind="note")
         folded = "<details><summary>Solution</summary><b>{}.</b> {}</details>"
-        solution = Prose(html(folded, self._written(self.answer), self._solution))
-        return [row(self.typed, self.check, self.hint), self.verdict, self.hints, solution]
+        self.solution = Prose(html(folded, self._written(self.answer), self._solution))
+        return [row(self.typed, self.check, self.hint), self.verdict, self.hints, self.solution]
 
     def _written(self, value: float) -> str:
         return f"{digits(100 * value)}%" if self._is_probability else digits(value)
