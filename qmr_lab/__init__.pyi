@@ -18,8 +18,8 @@ from .consult.spreadsheets import spreadsheet as spreadsheet
 from .consult.textbook import causes as causes
 from .consult.textbook import profile as profile
 from .consult.textbook import related as related
-from .consult.weights import in_words as in_words
 from .consult.weights import weights_of_evidence as weights_of_evidence
+from .consult.wording import in_words as in_words
 from .diagnosis import compare as compare
 from .diagnosis import diagnose as diagnose
 from .diagnosis import second_run as second_run

@@ -47,7 +47,7 @@ class HiddenPatient:
         return table.assign(result=result, cost=costs(self.kb)[ids].where(table.index.isin(self.ordered), 0))
 
     def score(self, beliefs: Mapping[str, float]) -> pd.DataFrame:
-        """By disease: the truth, the student's probability and the model's from the same findings, and points."""
+        """By disease: the truth, then the student's and the model's probability and points."""
         stated = pd.Series({self.kb.tables.diseases.resolve(it): p for it, p in beliefs.items()}, dtype=float)
         if not stated.between(0, 1).all():
             raise QmrError("Each probability must be from 0 to 1.")
@@ -89,8 +89,9 @@ def hidden_patient(kb: KnowledgeBase, number: int) -> HiddenPatient:
     size = len(network.leak)
     caused = rng.random(size) > np.exp(sum_by(entry_rows(links), log_not(links.data), size))
     present = (caused | (rng.random(size) < network.leak)) @ network.tables.hierarchy.lineage > 0
-    # Patients complain of symptoms, and of what their diseases cause more than of anything else.
-    urge = rng.random(size) + 2 * caused + (kb.findings["type"] == "symptom").to_numpy() * 1.5
+    # Patients come with what their diseases cause: symptoms first, and dear tests last.
+    is_symptom, cost_rank = kb.findings["type"] == "symptom", costs(kb).rank(method="dense")
+    urge = rng.random(size) + 2 * caused + (1.5 * is_symptom - 2 * cost_rank).to_numpy()
     complaints = [finding for finding in np.argsort(-urge) if present[finding]][:COMPLAINTS]
     seen = Case(list(network.findings[complaints]), age=age, sex=sex, id=f"practice-{number}")
     return HiddenPatient(kb, seen, tuple(network.diseases[diseases]), frozenset(network.findings[present]))

@@ -10,7 +10,7 @@ Sparse = tuple[Ints, Ints, Floats]  # a sparse array's indptr, indices and data
 
 
 def unpacked(links: csr_array | csc_array) -> Sparse:
-    """Always of the same types, so that a loop is compiled once. Unsigned indices need no check for wrapping."""
+    """Always of the same types, so a loop is compiled once. Unsigned indices need no check for wrapping."""
     return links.indptr.astype(np.uint32), links.indices.astype(np.uint32), links.data.copy()
 
 

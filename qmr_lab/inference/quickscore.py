@@ -20,7 +20,8 @@ def quickscore(evidence: Evidence, seed: int = 0) -> Estimate:
     findings = len(evidence.present)
     if findings > MOST_FINDINGS:
         raise QmrError(
-            f"Quickscore would sum 2^{findings} terms; its limit is {MOST_FINDINGS} present findings. Use the method exact."
+            f"Quickscore would sum 2^{findings} terms; its limit is {MOST_FINDINGS} present findings. "
+            "Use the method exact."
         )
     linked = np.unique(evidence.links.indices)
     prior, fails = evidence.folded_prior[linked], 1 - evidence.links[:, linked].toarray()
@@ -41,7 +42,8 @@ def quickscore(evidence: Evidence, seed: int = 0) -> Estimate:
     noise = np.finfo(float).eps * np.sqrt(len(linked) + findings) * magnitude
     if total <= noise / TOLERANCE:
         raise QmrError(
-            f"Quickscore's terms, of total size {magnitude:.2g}, cancel to {total:.2g}. Rounding alone is about "
+            f"Quickscore's terms, of total size {magnitude:.2g}, cancel to {total:.2g}. Rounding "
+            "alone is about "
             f"{noise:.1g}, so its posteriors would be noise. Use the method exact, which never subtracts."
         )
     posterior = evidence.folded_prior.copy()

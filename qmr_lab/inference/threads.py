@@ -1,4 +1,4 @@
-"""Threads for compiled loops, which release the interpreter's lock. No answer depends on how many there are."""
+"""Threads for compiled loops, which release the interpreter's lock. No answer depends on their number."""
 
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count

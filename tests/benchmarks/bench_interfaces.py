@@ -22,8 +22,10 @@ from tests.browser.driver import chromium, serving, watched_page
 REPAINT = """key => new Promise(resolve => {
     const start = performance.now();
     const done = () => requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
-    new MutationObserver(done).observe(document.querySelector('.qmr-chart'), {subtree: true, attributes: true});
-    document.querySelectorAll('[role=slider]')[2].dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+    const chart = document.querySelector('.qmr-chart');
+    const slider = document.querySelectorAll('[role=slider]')[2];
+    new MutationObserver(done).observe(chart, {subtree: true, attributes: true});
+    slider.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
 })"""
 
 

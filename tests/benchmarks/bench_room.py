@@ -1,9 +1,9 @@
-"""Thirty visitors arrive within a minute, on loopback: how long they wait, the memory, and what is left after.
+"""Thirty visitors arrive within a minute, on loopback: their waits, the memory, and what is left after.
 
 python -m tests.benchmarks.bench_room [KB]
 
-The first visitor is a real browser. The others fetch the page, which runs the notebook, and hold its kernel's socket
-open: thirty browsers on the server's own two cores would measure the browsers.
+The first visitor is a real browser. The others fetch the page, which runs the notebook, and hold its
+kernel's socket open: thirty browsers on the server's own cores would measure the browsers.
 """
 
 import asyncio

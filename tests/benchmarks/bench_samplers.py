@@ -47,7 +47,8 @@ if __name__ == "__main__":
     hard = runs[runs["present"] >= 25]
     print(f"Dense NumPy over simulation, median: {(runs['dense'] / runs['simulation']).median():.1f}×")
     print(
-        f"MCMC over dense NumPy at 25-60 findings: {(hard['mcmc'] / hard['dense']).describe().round(1).to_dict()}"
+        "MCMC over dense NumPy at 25-60 findings: "
+        f"{(hard['mcmc'] / hard['dense']).describe().round(1).to_dict()}"
     )
     print(f"Its largest error there: at most {hard['mcmc_error'].max():.4f}")
     rare = qmr.load_kb("rare-disease")

@@ -7,7 +7,7 @@ import numpy as np
 
 
 def pyagrum_posteriors(evidence):
-    """The signed factorisation under LazyPropagation. Returns the posteriors and the seconds of inference alone.
+    """The signed factorisation under LazyPropagation. Returns posteriors, and seconds of inference.
 
     Absent findings are folded into the priors for it, and diseases with no present finding are left out.
     """

@@ -5,8 +5,8 @@ import time
 import psutil
 import pytest
 from playwright.sync_api import expect
-
 from qmr_widgets.server.pages import all_pages
+
 from tests.browser.driver import serving, watched_page
 
 

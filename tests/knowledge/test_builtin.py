@@ -59,7 +59,7 @@ def test_published_phenopackets_run_as_they_are(shared, rare_disease):
 
 
 def builder(body):
-    code = f"import os, time\nfrom qmr_lab.storage import cached\ndef build(path): {body}\ncached('thing', build)"
+    code = f"import os, time, qmr_lab.storage as it\ndef build(path): {body}\nit.cached('thing', build)"
     return subprocess.Popen([sys.executable, "-c", code])
 
 

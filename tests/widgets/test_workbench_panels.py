@@ -6,13 +6,13 @@ from time import sleep
 
 import pandas as pd
 import pytest
-
-import qmr_lab as qmr
 import qmr_widgets as qw
-from qmr_lab import progress
-from qmr_lab.formats.text import File
 from qmr_widgets.kit.layout import Tabs
 from qmr_widgets.kit.worker import Worker
+
+import qmr_lab as qmr
+from qmr_lab import progress
+from qmr_lab.formats.text import File
 from tests.helpers import kb_of
 
 

@@ -1,5 +1,6 @@
 from . import charts as charts
 from .dashboards.consultant import consultant as consultant
+from .dashboards.practice import practice as practice
 from .dashboards.studio import studio as studio
 from .dashboards.workbench import workbench as workbench
 from .kit.chart import show as show
@@ -21,6 +22,7 @@ from .panels.hypotheses import CritiquePanel as CritiquePanel
 from .panels.hypotheses import HypothesesPanel as HypothesesPanel
 from .panels.internist import InternistPanel as InternistPanel
 from .panels.mappings import MappingsPanel as MappingsPanel
+from .panels.practice import PracticePanel as PracticePanel
 from .panels.priors import PriorsPanel as PriorsPanel
 from .panels.questions import NextQuestionPanel as NextQuestionPanel
 from .panels.sensitivity import SensitivityPanel as SensitivityPanel

@@ -68,7 +68,8 @@ def _affordable(evidence: Evidence) -> Plan:
     plan = cost(evidence)
     if plan.bytes > MOST_BYTES or plan.work > MOST_WORK:
         raise QmrError(
-            f"This case is past the reach of the exact method: its {len(evidence.present)} present findings need "
+            f"This case is past the reach of the exact method: its {len(evidence.present)} present "
+            "findings need "
             f"tables of 2^{plan.width} numbers, which would take over 1 GB or a minute. Use the method mcmc."
         )
     return plan

@@ -94,7 +94,7 @@ def _times(matrix: Matrix, off: float, on: float) -> tuple[float, float]:
 
 @kernel
 def _pairs(tile: Floats, place: int, matrix: Matrix) -> None:
-    """Multiply each (off, on) pair of entries by a 2 × 2 matrix. Short runs vectorise only if of known length."""
+    """Multiply each (off, on) pair by a 2 × 2 matrix. Short runs vectorise only if of known length."""
     if place == 0:
         _short_pairs(tile, 1, matrix)
     elif place == 1:

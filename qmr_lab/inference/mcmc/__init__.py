@@ -54,7 +54,8 @@ def mcmc(
     reliable = worst <= DOUBTFUL * tolerance
     name = evidence.network.disease_names[stderr.argmax()]
     shortfall = (
-        f"{'MCMC stopped short of its tolerance' if reliable else 'Do not trust this MCMC run'}: after {sweeps:,} "
+        f"{'MCMC stopped short of its tolerance' if reliable else 'Do not trust this MCMC run'}: "
+        f"after {sweeps:,} "
         f"sweeps its {CHAINS} chains still differ on {name} (standard error {worst:.2g}). Raise most_sweeps."
     )
     return Estimate(

@@ -1,7 +1,7 @@
 """The two moves of a chain. Each leaves the posterior over sets of diseases unchanged.
 
-A chain's state is a row of slots, each empty (-1) or holding a disease. With K slots a set of k diseases can be
-laid out in K! / (K - k)! ways, so next to "empty" a disease's odds are divided by the number of free slots.
+A chain's state is a row of slots, each empty (-1) or holding a disease. With K slots a set of k diseases can
+be laid out in K! / (K - k)! ways, so next to "empty" a disease's odds are divided by the count of free slots.
 """
 
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Model(NamedTuple):
 
 @kernel
 def fill_odds(odds: Floats, chance: Floats, slots: Ints, model: Model) -> tuple[float, float]:
-    """The odds of adding each disease to those in the slots. Returns their sum, and the weight of adding none.
+    """The odds of adding each disease to those in the slots. Returns their sum, and the weight of none.
 
     That weight is 1, unless the odds would overflow and everything has been scaled down.
     """
@@ -82,8 +82,8 @@ def _add(votes: Floats, odds: Floats, share: float) -> None:
 def sweep(slots: Ints, model: Model, votes: Floats, work: Floats, rng: np.random.Generator) -> None:
     """Redraw each slot from all diseases at once, so that rivals swap in one step.
 
-    Adds P(the slot holds d | the other slots) to ``votes``. An empty slot sees the same odds as the last empty
-    one unless something has changed, so a sweep costs about one pass over the links for each disease held.
+    Adds P(the slot holds d | the other slots) to ``votes``. An empty slot sees the same odds as the last
+    empty one unless something has changed, so a sweep costs a pass over the links for each disease held.
     """
     for slot in range(len(slots) - 1, 0, -1):
         other = int(rng.random() * (slot + 1))

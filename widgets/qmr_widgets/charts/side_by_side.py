@@ -1,5 +1,7 @@
 """Several methods' answers, with each disease on one line."""
 
+from typing import Any
+
 import altair as alt
 from altair.typing import ChartType
 

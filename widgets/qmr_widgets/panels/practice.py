@@ -13,15 +13,9 @@ from ..kit.table import Column, Table
 from ..kit.text import Prose, html, percent
 from ..session import State
 
-RULES = (
-    "A disease that you put at 100% earns 100 points if the patient has it, and loses 100 if not. At 50% it earns 75 or "
-    "loses 25. Saying what you really believe earns most on average. A patient may have several diseases, so your "
-    "probabilities need not add up to 100%."
-)
-
 
 class PracticePanel(Panel):
-    """The session's case stays empty until the student commits, and is then the patient's, for other panels."""
+    """The session's case is empty until the student commits, and then the patient's."""
 
     follows = ("original",)
 
@@ -76,7 +70,6 @@ class PracticePanel(Panel):
                     row(self.commit),
                     self.verdict,
                     self.marks,
-                    Prose(RULES, "hint"),
                 ),
             ),
         ]

@@ -83,7 +83,8 @@ class Server(Voila):
         print(f"QMR Lab is at {link}  (Ctrl+C stops it)", flush=True)
         if self.token:
             print(
-                f"Link to share: http://{socket.gethostname() if everywhere else self.ip}:{self.port}/{query}",
+                "Link to share: "
+                f"http://{socket.gethostname() if everywhere else self.ip}:{self.port}/{query}",
                 flush=True,
             )
         if self.tornado_settings["open_browser"]:
