@@ -43,7 +43,7 @@ def evoking_points(source: Source) -> pd.DataFrame:
         if links.empty:
             raise QmrError(
                 f"{source.settings.title} states no evoking strengths, so there are none to study. "
-                "Give its links some, use your own assessments, or plant strengths with a known e."
+                "Give its links some, or use your own assessments."
             )
         return _with_logs(_from_network(source, links))
     return _with_logs(_assessed(source))

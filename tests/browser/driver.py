@@ -69,3 +69,16 @@ def watched_page(browser, width=1280, height=720):
         if not page.is_closed():
             page.goto("about:blank")  # frees the page's kernel
         context.close()
+
+
+@contextmanager
+def in_jupyterlab(page, tmp_path, notebook):
+    """Open a notebook in a private JupyterLab, and run its first cell."""
+    private = {name: str(tmp_path / name) for name in ("JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_CONFIG_DIR")}
+    with serving("lab", tmp_path / "notebooks", env=private) as lab:
+        page.goto(lab.link.replace("/lab?", f"/lab/tree/{notebook}?"))
+        expect(page.get_by_text("| Idle")).to_be_visible()
+        page.locator(".jp-Cell .cm-content").first.click()
+        page.keyboard.press("Control+Enter")
+        yield
+        page.goto("about:blank")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import qmr_lab as qmr
-from tests.browser.driver import serving
+from tests.browser.driver import in_jupyterlab
 
 
 def turn_to(page, title):
@@ -76,11 +76,13 @@ def test_from_upload_through_edit_fit_and_undo_to_reload(site, page, tmp_path, c
     edited = qmr.add_finding(qmr.change_disease(ours, "acute-mi", prior=0.03), "<b>Hiccups", import_=3)
     edited = qmr.set_link(edited, "acute-mi", "<b>Hiccups", frequency=1)
 
+    turn_to(page, "Mappings")  # its sliders must not round what the fit gives them
     turn_to(page, "Fit")
     button(page, "Fit").click()
     button(page, "Accept").click()
     expect(last).to_contain_text("Mappings")
     assert qmr.load_kb(download(page, f"Download {suffix}", tmp_path)).mappings != ours.mappings
+    expect(last).to_contain_text("more")
     button(page, "↶ Undo").click()
     expect(last).to_contain_text("Hiccups")
     expect(page.get_by_text("● Unsaved")).to_be_visible()
@@ -122,12 +124,7 @@ def test_a_drag_shows_in_the_metrics_and_is_one_step(site, page):
 
 
 def test_jupyterlab_warns_of_unsaved_work(page, tmp_path):
-    private = {name: str(tmp_path / name) for name in ("JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_CONFIG_DIR")}
-    with serving("lab", tmp_path / "notebooks", env=private) as lab:
-        page.goto(lab.link.replace("/lab?", "/lab/tree/dashboards/studio.ipynb?"))
-        expect(page.get_by_text("| Idle")).to_be_visible()
-        page.locator(".jp-Cell .cm-content").first.click()
-        page.keyboard.press("Control+Enter")
+    with in_jupyterlab(page, tmp_path, "dashboards/studio.ipynb"):
         expect(page.locator(".qmr-last")).to_have_text("No changes yet.")
         page.keyboard.press("Control+s")  # or JupyterLab would warn of the notebook itself
         expect(page.locator(".jp-mod-dirty")).to_have_count(0)

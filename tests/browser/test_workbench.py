@@ -6,7 +6,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import qmr_lab as qmr
-from tests.browser.driver import serving
+from tests.browser.driver import in_jupyterlab
 
 
 def answers(page):
@@ -42,14 +42,8 @@ def test_in_voila(site, page):
 
 
 def test_in_jupyterlab(page, tmp_path):
-    private = {name: str(tmp_path / name) for name in ("JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_CONFIG_DIR")}
-    with serving("lab", tmp_path / "notebooks", env=private) as lab:
-        page.goto(lab.link.replace("/lab?", "/lab/tree/dashboards/workbench.ipynb?"))
-        expect(page.get_by_text("| Idle")).to_be_visible()
-        page.locator(".jp-Cell .cm-content").first.click()
-        page.keyboard.press("Control+Enter")
+    with in_jupyterlab(page, tmp_path, "dashboards/workbench.ipynb"):
         drive(page)
-        page.goto("about:blank")
 
 
 def test_a_case_is_built_by_keyboard_with_a_typo(site, page):

@@ -1,27 +1,29 @@
 """The two plots of Heckerman and Miller's Figure 4."""
 
 import altair as alt
+from altair.typing import ChartType
 
 from .style import Rows, wrapped
 
 
-def belief_chart(rows: Rows) -> alt.LayerChart:
+def belief_chart(rows: Rows) -> ChartType:
     """For ``study.sample()``: ln O(D|M) by strength. If a strength is a belief, the curves coincide."""
     return _curves(rows, "log_posterior_odds", "ln O(D|M): belief")
 
 
-def update_chart(rows: Rows) -> alt.LayerChart:
+def update_chart(rows: Rows) -> ChartType:
     """For ``study.sample()``: ln λ(D,M) by strength. If a strength is an update, the curves coincide."""
     return _curves(rows, "log_lambda", "ln λ(D,M): belief update")
 
 
-def _curves(rows: Rows, value: str, title: str) -> alt.LayerChart:
+def _curves(rows: Rows, value: str, title: str) -> ChartType:
     legend = alt.Legend(
         title=None,
         orient="bottom",
         direction="vertical",
         labelExpr=wrapped("datum.label", 48),
         labelFontSize=12,
+        symbolOpacity=1,
     )
     base = (
         alt.Chart(rows)

@@ -1,6 +1,7 @@
 """Where INTERNIST-1's points come from."""
 
 import altair as alt
+from altair.typing import ChartType
 
 from .style import BLUE, GREEN, ORANGE, PURPLE, RED, Rows, names_axis
 
@@ -13,7 +14,7 @@ TERMS = {
 }
 
 
-def score_chart(rows: Rows) -> alt.LayerChart:
+def score_chart(rows: Rows) -> ChartType:
     """For one stage of the ``trace`` of ``internist``: each term as a bar, and their sum as a tick."""
     labels, colours = zip(*TERMS.values(), strict=True)
     name = "(datum.true ? '★ ' : '') + datum.name"

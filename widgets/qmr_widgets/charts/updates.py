@@ -1,11 +1,12 @@
 """How local cases move the expert's numbers."""
 
 import altair as alt
+from altair.typing import ChartType
 
 from .style import BLUE, GREY, Rows, names_axis
 
 
-def shift_chart(rows: Rows) -> alt.LayerChart:
+def shift_chart(rows: Rows) -> ChartType:
     """For some rows of ``qmr.link_updates`` or ``qmr.prior_updates``: before in grey, after in blue."""
     base = (
         alt.Chart(rows)

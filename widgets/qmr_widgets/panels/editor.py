@@ -35,9 +35,9 @@ FIELDS = {  # each column, with a hint
         **SHARED,
     },
 }
-EDITS: dict[str, tuple[Edit, Edit]] = {
-    "diseases": (qmr.change_disease, qmr.remove_disease),
-    "findings": (qmr.change_finding, qmr.remove_finding),
+EDITS: dict[str, list[Edit]] = {
+    "diseases": [qmr.change_disease, qmr.remove_disease],
+    "findings": [qmr.change_finding, qmr.remove_finding],
 }
 
 
@@ -47,7 +47,7 @@ class EditorPanel(Panel):
     follows = ("kb", "focus")
 
     def build(self) -> list[widgets.Widget]:
-        self._chosen = {"diseases": next(iter(self.session.case.diagnoses), ""), "findings": ""}
+        self._chosen = dict.fromkeys(FIELDS, "")
         self._focus = ""
         self.kind = widgets.ToggleButtons(options=[("Diseases", "diseases"), ("Findings", "findings")])
         self.on(self.kind, lambda _: self.redraw())
@@ -109,9 +109,11 @@ class EditorPanel(Panel):
                 links.show(state.kb, chosen)
 
     def _successor(self, names: pd.Series) -> str:
-        """In place of an id that has gone: the entry with its name, or else the first."""
+        """In place of an id that has gone: its namesake, or else one of the case's, or the first."""
         namesakes = names.index[names == self.fields[self.kind.value, "name"].value]
-        return next(iter([*namesakes, *names.index[:1]]), "")
+        case = self.session.case
+        of_case = case.diagnoses if self.kind.value == "diseases" else case.present
+        return next((it for it in (*namesakes, *of_case, *names.index[:1]) if it in names.index), "")
 
     def _field(self, table: str, column: str) -> widgets.Text:
         def change(text: str) -> None:

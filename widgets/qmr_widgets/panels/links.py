@@ -43,9 +43,9 @@ RELATED = Side(
     "disease_links", "disease", "related", "diseases", "Brings with it", "Link a disease that it brings"
 )
 Edit = Callable[..., qmr.KnowledgeBase]
-EDITS: dict[str, tuple[Edit, Edit]] = {
-    "links": (qmr.set_link, qmr.remove_link),
-    "disease_links": (qmr.set_disease_link, qmr.remove_disease_link),
+EDITS: dict[str, list[Edit]] = {
+    "links": [qmr.set_link, qmr.remove_link],
+    "disease_links": [qmr.set_disease_link, qmr.remove_disease_link],
 }
 
 

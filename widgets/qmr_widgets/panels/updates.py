@@ -22,10 +22,10 @@ CAUTIONS = {
     "priors": "The cases must be a fair sample of your patients, not a selection.",
 }
 HOW = (
-    "Each number in the knowledge base is a Beta prior, which the cohort's cases update. {} "
-    "Metrics on the same cases will then flatter it."
+    "Each number in the knowledge base is a Beta prior, which the cohort's cases update. Judge the result on "
+    "other cases. {}"
 )
-KEY = "Largest changes first. Grey: now. Blue: updated, with its 95% interval."
+KEY = "Largest changes first, with how often each was seen. Grey: now. Blue: updated, with its 95% interval."
 SHOWN = 7
 
 
@@ -39,7 +39,7 @@ class UpdatesPanel(Panel):
         self._accepted: list[tuple[str, set[tuple[object, ...]], qmr.KnowledgeBase]] = []
         self.kind = widgets.ToggleButtons(options=[(kind.capitalize(), kind) for kind in WEIGHTS])
         self.weights = {
-            kind: widgets.FloatText(weight, description="Cases that a number is worth", step=1)
+            kind: widgets.FloatText(weight, description="A number is worth (cases)", step=1)
             for kind, weight in WEIGHTS.items()
         }
         self.complete = widgets.Checkbox(
