@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, entry_rows, log_not
+from ..arrays import Floats, entry_rows
 from ..case import Case
 from ..knowledge.base import KnowledgeBase
 from .belief import Assumed, Belief, belief_of, how_many, named
+from .gates import chances
 
 LEAK = "Something unlisted (the leak)"
 
@@ -17,10 +18,7 @@ def acted(belief: Belief) -> tuple[Floats, Floats]:
     Given a set of diseases H, that is the cause's own probability over P(f | H). Two causes can both act.
     """
     links, leak, sets = belief.evidence.links, belief.evidence.leak, belief.sets
-    log_spared = links.T.tocsr(copy=True)
-    log_spared.data = log_not(log_spared.data)
-    chance = -np.expm1((sets.holds @ log_spared).toarray() + log_not(leak))  # (set, finding), eq. 9
-    weight = sets.weight[:, None] / np.where(chance > 0, chance, 1)
+    weight = sets.weight[:, None] / chances(belief.evidence, sets.holds).clip(1e-300)
     by_disease = links.data * (sets.holds.T @ weight)[links.indices, entry_rows(links)]
     return np.minimum(by_disease, 1), np.minimum(leak * weight.sum(axis=0), 1)
 

@@ -23,7 +23,7 @@ from ..result import Result
 
 Assumed = Mapping[str, bool] | None  # by disease id or name: True for present, False for absent
 
-DRAWS = 8_000
+DRAWS = 7_680
 MOST_ENUMERATED = 2**23  # sets of diseases times findings
 
 
@@ -42,6 +42,7 @@ class Belief:
 
     evidence: Evidence
     seed: int = 0
+    draws: int = DRAWS
 
     @property
     def network(self) -> Network:
@@ -72,7 +73,7 @@ class Belief:
         prior[list(priors)] = list(priors.values())
         if self.network.single_disease and (prior == 1).sum() > 1:
             raise QmrError("This knowledge base allows one disease a patient, so only one can be assumed.")
-        return Belief(replace(self.evidence, prior=prior).possible(), self.seed)
+        return replace(self, evidence=replace(self.evidence, prior=prior).possible())
 
     @cached_property
     def sets(self) -> Sets:
@@ -86,7 +87,7 @@ class Belief:
             return Sets(holds, weight[possible], exact=True)
         from ..inference.mcmc import sample_hypotheses  # it waits for numba
 
-        drawn = csr_array(sample_hypotheses(self.evidence, self.seed, DRAWS), dtype=float)
+        drawn = csr_array(sample_hypotheses(self.evidence, self.seed, self.draws), dtype=float)
         _, first, times = np.unique(fingerprints(drawn), return_index=True, return_counts=True)
         return Sets(drawn[first], times / times.sum(), exact=False)
 

@@ -14,7 +14,8 @@ from ..knowledge.base import KnowledgeBase
 from .accounts import likeliest_causes
 from .belief import Assumed, Belief, belief_of, named, numbers_of
 from .hypotheses import probabilities_of
-from .weights import NOTABLE, weights_of_evidence
+from .weights import weights_of_evidence
+from .wording import NOTABLE
 
 MOST_PROPOSED = 6
 
@@ -25,8 +26,8 @@ class Critique:
     alone: float  # that the patient has them and no other
     proposed: pd.DataFrame  # by disease: posterior, rank
     unexplained: pd.DataFrame  # by present finding that they cause no more often than its leak does
-    against: pd.DataFrame  # the findings whose weight of evidence tells against one of them, worst first
-    rivals: pd.DataFrame  # by more probable disease: posterior, and how many of the unexplained it explains
+    against: pd.DataFrame  # findings whose weight of evidence is against one of them, worst first
+    rivals: pd.DataFrame  # by more probable disease: posterior, and how many of those it explains
 
     def __repr__(self) -> str:
         parts = [f"Probability {self.probability:.3g}; with no other disease {self.alone:.3g}."]

@@ -14,6 +14,7 @@ from ..case import Case
 from ..evidence import Evidence
 from ..knowledge.base import KnowledgeBase
 from .belief import Assumed, Belief, belief_of, fingerprints, how_many
+from .gates import chances
 
 NO_DISEASE = "No listed disease"
 RELATED = 0.05  # a weaker correlation is not worth a word
@@ -89,10 +90,7 @@ def _log_joints(evidence: Evidence, holds: csr_array) -> Floats:
     certain = evidence.folded_prior == 1
     log_off = np.where(certain, 0, log_not(evidence.folded_prior))
     log_prior = log_off.sum() + holds @ (log(evidence.folded_prior) - log_off)
-    log_spared = evidence.links.T.tocsr(copy=True)
-    log_spared.data = log_not(log_spared.data)
-    log_present = log(-np.expm1((holds @ log_spared).toarray() + log_not(evidence.leak))).sum(axis=1)
-    log_joint = evidence.log_absent_evidence + log_prior + log_present
+    log_joint = evidence.log_absent_evidence + log_prior + log(chances(evidence, holds)).sum(axis=1)
     return np.where(holds @ certain == certain.sum(), log_joint, -np.inf)
 
 

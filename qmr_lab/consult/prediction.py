@@ -10,9 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import entr
 
-from ..arrays import Floats, Ints, entry_rows, log_not, noisy_or, sum_by
+from ..arrays import Floats, Ints, entry_rows, noisy_or, sum_by
 from ..network import Network
 from .belief import Belief, fingerprints
+from .gates import log_spared
 
 MOST_COLUMNS = 300  # diseases whose links are computed one by one under a reporting model
 
@@ -51,9 +52,7 @@ def forecast(belief: Belief, diseases: Ints) -> Forecast:
 
     sets = belief.sets
     held = np.unique(sets.holds.indices)
-    log_spared = network.columns(held).T.tocsr()
-    log_spared.data = log_not(log_spared.data)
-    caused = sets.holds[:, held] @ log_spared
+    caused = log_spared(network.columns(held), sets.holds[:, held])
     caused.data = -np.expm1(caused.data)  # eq. 9, less the leak
     _, group = np.unique(fingerprints(sets.holds[:, diseases]), return_inverse=True)
     share = sum_by(group, sets.weight, group.max() + 1)

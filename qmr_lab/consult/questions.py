@@ -14,7 +14,7 @@ from ..observation import with_ids
 from .belief import Assumed, belief_of, how_many, named
 from .prediction import forecast, p_present
 
-LEADING = 30
+LEADING = 10
 MOST_LEADING = 1_000
 
 

@@ -20,6 +20,20 @@ def test_weights_are_likelihood_ratios_given_the_rest(oracle, disease):
         assert row["link"] == oracle.link(finding, disease)
 
 
+@pytest.mark.parametrize("exact", [True, False])
+@pytest.mark.parametrize("oracle", [problem(9), problem(10, assume={"d2": True}), extreme()])
+def test_estimated_weights_are_close(monkeypatch, sampled, oracle, exact):
+    def weights():
+        return qmr.weights_of_evidence(oracle.kb, oracle.case, "d1", oracle.assume).sort_index()
+
+    expected = weights()
+    monkeypatch.setattr("qmr_lab.consult.weights.MOST_WORK", -1)
+    monkeypatch.setattr("qmr_lab.consult.belief.Belief.exact", exact)
+    found = weights()
+    assert found["estimated"].all() and not expected["estimated"].any()
+    assert list(found["weight"]) == approx(list(expected["weight"]), abs=0.02 if exact else 0.1)
+
+
 def test_weights_keep_their_digits_when_the_posterior_rounds_to_one():
     kb = kb_of([0.1], [[0.5]] * 8, [1e-6] * 8)
     table = qmr.weights_of_evidence(kb, qmr.Case(kb.findings.index), "d0")
@@ -95,6 +109,15 @@ def test_hypotheses_match_enumeration(oracle):
 @pytest.mark.parametrize("assume", [{}, {"d0": True}, {"d1": False}])
 def test_hypotheses_found_by_drawing_have_exact_probabilities(sampled, assume):
     check_hypotheses(problem(8, assume=assume))
+
+
+def test_hypotheses_with_no_exact_evidence_are_estimates(monkeypatch, sampled):
+    monkeypatch.setattr("qmr_lab.inference.auto.MOST_WORK", -1)
+    oracle = problem(11)
+    found = qmr.hypotheses(oracle.kb, oracle.case, 4)
+    assert not found.exact and "estimate" in found.note
+    expected = [oracle.sets[frozenset(it)] for it in found.table["diseases"]]
+    assert list(found.table["probability"]) == approx(expected, rel=0.05)
 
 
 def test_a_list_that_may_lack_a_set_says_so():

@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 import qmr_lab as qmr
 from qmr_lab.consult.belief import Assumed
-from qmr_lab.consult.weights import strongest
+from qmr_lab.consult.wording import strongest
 from qmr_lab.observation import names_of, with_ids
 
 from .charts.grids import timeline_chart
@@ -57,6 +57,7 @@ def report(
             for name, it, chart in zip(table["name"], weights, drawn, strict=False)
         ],
         timeline=drawn[-1] if steps else "",
+        estimated=any(it["estimated"].any() for it in weights),
         network=network,
         causes=qmr.likeliest_causes(kb, case, assume, seed),
         hypotheses=qmr.hypotheses(kb, case, 5, assume, seed),

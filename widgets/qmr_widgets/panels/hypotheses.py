@@ -5,7 +5,7 @@ import ipywidgets as widgets
 import qmr_lab as qmr
 from qmr_lab import progress
 from qmr_lab.consult.critiques import MOST_PROPOSED
-from qmr_lab.consult.weights import effect
+from qmr_lab.consult.wording import effect
 
 from ..kit.layout import row
 from ..kit.table import Column, Table

@@ -79,7 +79,8 @@ class SpreadsheetPanel(ConsultingPanel):
         self.redraw()
 
     def add(self, part: str, id_: str) -> None:
-        self.choose(part, [*getattr(self, part).frame.index, id_])
+        """A disease joins those on show. The first finding chosen replaces those picked for the user."""
+        self.choose(part, [*(self.diseases.frame.index if part == "diseases" else self._chosen[part]), id_])
 
     def remove(self, part: str, id_: str) -> None:
         self.choose(part, [it for it in getattr(self, part).frame.index if it != id_])

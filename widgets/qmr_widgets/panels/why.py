@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 
 import qmr_lab as qmr
-from qmr_lab.consult.weights import strongest
+from qmr_lab.consult.wording import strongest
 
 from ..charts.reasons import network_chart, weights_chart
 from ..kit.chart import Chart
@@ -17,6 +17,7 @@ WEIGHTS = (
     "Each bar is a likelihood ratio: what that finding does to the odds, given all the other findings. A "
     "finding that the disease does not cause can still count, by what it does to the rivals."
 )
+ESTIMATED = " The case is a large one, so these are estimates from sampling."
 ACCOUNTS = (
     "The probability that each cause produced the finding. Two causes can both act, so a line may add up to "
     "more than 100%. The leak stands for every cause that the knowledge base does not list."
@@ -45,7 +46,8 @@ class WhyPanel(ConsultingPanel):
         self.words.say(qmr.in_words(weights, name) if len(weights) else NO_FINDINGS)
         self.chart.show(shown)
         left_out = f" The {len(weights) - len(shown)} weakest are left out." * (len(weights) > len(shown))
-        self.hint.say(WEIGHTS + left_out if len(weights) else "")
+        estimated = ESTIMATED * bool(weights["estimated"].any())
+        self.hint.say(WEIGHTS + left_out + estimated if len(weights) else "")
 
 
 class AccountsPanel(ConsultingPanel):

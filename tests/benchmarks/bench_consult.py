@@ -1,0 +1,119 @@
+"""The consultant's speed and accuracy, and what ten questions achieve.
+
+python -m tests.benchmarks.bench_consult [speed] [accuracy] [questions]
+"""
+
+import sys
+from dataclasses import replace
+from unittest.mock import patch
+
+import numpy as np
+
+import qmr_lab as qmr
+from qmr_lab.consult.belief import _belief
+from qmr_lab.consult.questions import unobserved
+from qmr_lab.network import caused
+from tests.benchmarks.timing import print_table, seconds, written
+from tests.helpers import reference
+
+PATIENTS = {"internal-medicine": 200, "qmr-size": 200, "rare-disease": 100}
+QUESTIONS = 10
+
+
+def by_size(sizes):
+    kb, pairs = reference()
+    return kb, {size: [case for case, _ in pairs if len(case.present) == size] for size in sizes}
+
+
+def leader(kb, case):
+    return qmr.differential(kb, case).ranking.index[0]
+
+
+def speed():
+    """From nothing kept, so each time includes its inference. The median over cases."""
+
+    def explain(kb, case):
+        qmr.weights_of_evidence(kb, case, leader(kb, case))
+        qmr.accounts(kb, case)
+
+    def row(label, kb, cases):
+        times = [
+            np.median([seconds(lambda: (_belief.cache_clear(), work(kb, it)), 1) for it in cases])  # noqa: B023
+            for work in (qmr.diagnose, qmr.suggest, explain)
+        ]
+        return [label, *map(written, times), f"{times[1] / times[0]:.0f}×", f"{times[2] / times[1]:.1f}×"]
+
+    kb, groups = by_size((5, 10, 15, 20, 25, 30, 40, 60))
+    rows = [row(f"qmr-size, {size} present", kb, cases[:3]) for size, cases in groups.items()]
+    rows += [
+        row(name, it := qmr.load_kb(name), it.cases[:4]) for name in ("internal-medicine", "rare-disease")
+    ]
+    print_table(["Cases", "Diagnose", "Suggest", "Explain", "Suggest / diagnose", "Explain / suggest"], rows)
+
+
+def accuracy():
+    """Against one exact run for each finding."""
+    kb, groups = by_size((5, 10, 15, 20, 25))
+    rows = []
+    for size, cases in groups.items():
+        chances, weights = [], []
+        for case in cases:
+            table, whole = qmr.suggest(kb, case)["p_present"], qmr.diagnose(kb, case, "exact").log_evidence
+            for finding in {*table.index[:10], *table.nlargest(10).index, *table.index[::400]}:
+                denied = qmr.diagnose(kb, case.marked(finding, "absent"), "exact").log_evidence
+                chances.append(abs(table[finding] - 1 + np.exp(denied - whole)))
+            both = []
+            for work in (np.inf, -1):
+                with patch("qmr_lab.consult.weights.MOST_WORK", work):
+                    both.append(qmr.weights_of_evidence(kb, case, leader(kb, case))["weight"])
+            weights += list(10 ** (both[0] - both[1]).abs())
+        factors = (f"×{it:.2f}" for it in np.percentile(weights, [50, 95, 100]))
+        rows.append([size, f"{max(chances):.4f}", *factors])
+    print_table(["Present", "p_present, largest error", "Estimated ratio, median", "95%", "Largest"], rows)
+
+
+def suggested(kb, case):
+    return qmr.suggest(kb, case).index[0]
+
+
+def commonest(kb, case):
+    return first_unobserved(kb, case, kb.network.leak + caused(kb.network.links, kb.network.prior))
+
+
+def leaders_most_frequent(kb, case):
+    links = kb.network.columns([kb.diseases.index.get_loc(leader(kb, case))])
+    return first_unobserved(kb, case, links.toarray().ravel())
+
+
+def first_unobserved(kb, case, score):
+    findings = unobserved(kb, case)
+    return kb.findings.index[findings[score[findings].argmax()]]
+
+
+def outcome(patient, choose, questions=QUESTIONS):
+    """From the first complaint alone: whether the leader is right, and whether all the true diseases lead."""
+    patient = replace(patient, seen=replace(patient.seen, present=patient.seen.present[:1]))
+    for _ in range(questions):
+        patient = patient.order(choose(patient.kb, patient.seen))
+    leaders = qmr.differential(patient.kb, patient.seen).ranking.index[: len(patient.diagnoses)]
+    return leaders[0] in patient.diagnoses, set(leaders) == set(patient.diagnoses)
+
+
+def questions():
+    rows, ways = [], (commonest, leaders_most_frequent, suggested)
+    for name, count in PATIENTS.items():
+        patients = (qmr.hidden_patient(qmr.load_kb(name), number + 1) for number in range(count))
+        outcomes = np.array([[outcome(it, None, 0), *(outcome(it, way) for way in ways)] for it in patients])
+        for test, right in zip(("Leader", "All"), outcomes.T.astype(float), strict=True):
+            gain = right[3] - right[1 + right[1:3].mean(axis=1).argmax()]
+            lead = f"{100 * gain.mean():.0f} ± {196 * gain.std(ddof=1) / np.sqrt(count):.0f}"
+            rows.append([name, count, test, *(f"{it:.0%}" for it in right.mean(axis=1)), lead])
+    print_table(
+        ["Knowledge base", "Patients", "Right", "None", "Commonest", "Leader's", "Suggested", "Lead"], rows
+    )
+
+
+if __name__ == "__main__":
+    for part in (speed, accuracy, questions):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()
