@@ -17,8 +17,7 @@ def auto(evidence: Evidence, seed: int = 0) -> Estimate:
     """Exact where that is cheap, and otherwise MCMC. The result's ``method`` says which."""
     if evidence.network.single_disease:
         return replace(tabular(evidence), notes=(ONE_DISEASE,))
-    from .exact import cost, run_plan  # only now is numba needed
+    from .exact import cost, within  # only now is numba needed
     from .mcmc import mcmc
 
-    plan = cost(evidence)
-    return run_plan(plan) if plan.bytes <= MOST_BYTES and plan.work <= MOST_WORK else mcmc(evidence, seed)
+    return within(cost(evidence), MOST_BYTES, MOST_WORK) or mcmc(evidence, seed)

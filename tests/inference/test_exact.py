@@ -4,6 +4,7 @@ import itertools
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import patch
 
 import mpmath
 import numpy as np
@@ -50,10 +51,11 @@ def precise(prior, links, leak, states):
     return total, shares
 
 
-@pytest.mark.parametrize("method", ["exact", "enumeration"])
+@pytest.mark.parametrize(("method", "slower"), [("exact", 1e9), ("exact", 0), ("enumeration", 0)])
 @settings(max_examples=120)
 @given(awkward())
-def test_awkward_numbers_match_high_precision(method, problem):
+def test_awkward_numbers_match_high_precision(method, slower, problem):
+    """``slower`` sends exact by the sweep, or by sets of diseases."""
     prior, links, leak, states = problem
     assume(
         all(any(row) or own for row, own in zip(links, leak, strict=True))
@@ -67,7 +69,8 @@ def test_awkward_numbers_match_high_precision(method, problem):
         with pytest.raises(qmr.QmrError, match="probability zero"):
             qmr.diagnose(kb, case, method)
         return
-    result = qmr.diagnose(kb, case, method)
+    with patch("qmr_lab.inference.exact.few.SLOWER", slower):
+        result = qmr.diagnose(kb, case, method)
     assert result.estimate.posterior == pytest.approx(
         [float(share / total) for share in shares], rel=1e-9, abs=1e-300
     )
@@ -85,8 +88,20 @@ def test_with_no_present_finding(method, absent):
 def test_wide_tables_match_enumeration(seed):
     kb, case = random_problem(seed, diseases=14, findings=36 + 2 * seed)
     result, truth = (qmr.diagnose(kb, case, method) for method in ("exact", "enumeration"))
+    by_sweep = gradients(result.evidence)
+    prior = result.evidence.folded_prior
     assert cost(result.evidence).width > 12
+    assert prior * (1 + (1 - prior) * by_sweep.prior) == pytest.approx(truth.estimate.posterior, abs=1e-11)
+    assert by_sweep.log_evidence == pytest.approx(truth.log_evidence)
     assert largest_error(result, truth.posterior) < 1e-11
+    assert result.log_evidence == pytest.approx(truth.log_evidence)
+
+
+def test_a_few_diseases_with_many_findings():
+    kb, case = random_problem(0, diseases=5, findings=160)
+    result, truth = (qmr.diagnose(kb, case, method) for method in ("auto", "enumeration"))
+    assert (result.method, cost(result.evidence).bytes) == ("exact", np.inf)
+    assert result.estimate.posterior == pytest.approx(truth.estimate.posterior, rel=1e-9)
     assert result.log_evidence == pytest.approx(truth.log_evidence)
 
 

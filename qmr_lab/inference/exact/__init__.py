@@ -6,6 +6,7 @@ A table holds the probability of each pattern of present findings switched on so
 """
 
 from dataclasses import dataclass
+from typing import NoReturn
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ...errors import QmrError
 from ...evidence import Evidence
 from ..core import Core
 from ..estimate import Estimate
+from .few import enumerate_core, enumeration_work
 from .plan import Plan, plan_of
 from .sweep import sweep
 
@@ -33,7 +35,8 @@ class Gradients:
 
 def exact(evidence: Evidence, seed: int = 0) -> Estimate:
     """Every posterior and the log evidence. A case that is too hard is refused before any work."""
-    return run_plan(_affordable(evidence))
+    plan = cost(evidence)
+    return within(plan, MOST_BYTES, MOST_WORK) or _refuse(plan)
 
 
 def cost(evidence: Evidence) -> Plan:
@@ -41,16 +44,29 @@ def cost(evidence: Evidence) -> Plan:
     return plan_of(Core.of(evidence))
 
 
-def run_plan(plan: Plan) -> Estimate:
-    core, sums = plan.core, sweep(plan, by_links=False)
-    posterior = core.unfold(core.prior * sums.if_present, sums.by_leak * core.spared)
-    log_evidence = sums.log_present + core.evidence.log_absent_evidence
-    return Estimate("exact", np.minimum(posterior, 1), log_evidence=log_evidence)
+def within(plan: Plan, most_bytes: float, most_work: float) -> Estimate | None:
+    """The exact answer by the cheaper way, if either fits these limits."""
+    core = plan.core
+    if plan.bytes <= most_bytes and plan.work <= min(most_work, enumeration_work(core)):
+        sums = sweep(plan, by_links=False)
+        posterior, surprise, log_present = (
+            core.prior * sums.if_present,
+            sums.by_leak * core.spared,
+            sums.log_present,
+        )
+    elif enumeration_work(core) <= most_work:
+        posterior, surprise, log_present = enumerate_core(core)
+    else:
+        return None
+    log_evidence = log_present + core.evidence.log_absent_evidence
+    return Estimate("exact", np.minimum(core.unfold(posterior, surprise), 1), log_evidence=log_evidence)
 
 
 def gradients(evidence: Evidence) -> Gradients:
     """The derivatives by every prior, and by every link and leak of a present finding, from one sweep."""
-    plan = _affordable(evidence)
+    plan = cost(evidence)
+    if plan.bytes > MOST_BYTES or plan.work > MOST_WORK:
+        _refuse(plan)
     core, sums, links = plan.core, sweep(plan, by_links=True), evidence.links
     surprise = sums.by_leak * core.spared
     by_prior, by_link = np.zeros(len(evidence.prior)), np.zeros(links.nnz)
@@ -64,12 +80,8 @@ def gradients(evidence: Evidence) -> Gradients:
     return Gradients(log_evidence, by_prior, by_link, surprise / (1 - evidence.leak))
 
 
-def _affordable(evidence: Evidence) -> Plan:
-    plan = cost(evidence)
-    if plan.bytes > MOST_BYTES or plan.work > MOST_WORK:
-        raise QmrError(
-            f"This case is past the reach of the exact method: its {len(evidence.present)} present "
-            "findings need "
-            f"tables of 2^{plan.width} numbers, which would take over 1 GB or a minute. Use the method mcmc."
-        )
-    return plan
+def _refuse(plan: Plan) -> NoReturn:
+    raise QmrError(
+        f"This case is past the reach of the exact method: its {len(plan.core.leak)} present findings need "
+        f"tables of 2^{plan.width} numbers, which would take over 1 GB or a minute. Use the method mcmc."
+    )

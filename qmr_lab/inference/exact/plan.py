@@ -49,14 +49,16 @@ class Plan:
         order = np.argsort(moment, kind="stable")
         # A finding opens as the highest bit, and sinks by one whenever an older finding closes.
         is_open = (opens <= np.arange(len(widths))[:, None]) & (np.arange(len(widths))[:, None] < closes)
-        bit = (is_open[:, np.argsort(opens)].cumsum(axis=1) - 1)[:, np.argsort(np.argsort(opens))]
+        bit = (is_open[:, np.argsort(opens)].cumsum(axis=1, dtype=np.int8) - 1)[
+            :, np.argsort(np.argsort(opens))
+        ]
         return Steps(
             kind=np.repeat([OPEN, CLOSE, DISEASE], counts)[order],
             item=np.concatenate([np.arange(count) for count in counts])[order],
             width=np.append(0, widths[moment[order]]),
-            closing_bit=bit[closes - 1, np.arange(len(closes))],
+            closing_bit=bit[closes - 1, np.arange(len(closes))].astype(np.int64),
             indptr=links.indptr.astype(np.int64),
-            link_bit=bit[np.repeat(when, np.diff(links.indptr)), links.indices],
+            link_bit=bit[np.repeat(when, np.diff(links.indptr)), links.indices].astype(np.int64),
             link=links.data,
             prior=self.core.prior,
             leak=self.core.leak,

@@ -1,6 +1,7 @@
 """The way back needs every table of the way forward. Those that do not fit in memory are computed again."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from ... import progress
 from ...arrays import Floats, Ints
 from ...errors import QmrError
-from ..threads import threads
 from .plan import DISEASE, Plan
 from .steps import Sums, backward, forward
 
@@ -23,7 +23,7 @@ def sweep(plan: Plan, by_links: bool) -> Sums:
     halves = [Sums(*map(np.zeros, sizes)) for _ in range(2)]
     is_wide = (steps.kind == DISEASE) & (steps.width[:-1] >= WIDE)
     tape, worth = np.empty(plan.tape), np.empty(1 << plan.width)
-    worth[0] = 1
+    worth[0], done = 1, 0.0
 
     def run(kernel: Callable[..., None], start: int, at: Ints, *more: Floats) -> None:
         wide = np.flatnonzero(is_wide[start : start + len(at) - 1])
@@ -31,11 +31,12 @@ def sweep(plan: Plan, by_links: bool) -> Sums:
         for first, last in stretches if kernel is forward else reversed(stretches):
             stretch = steps, start + first, tape, at[first : last + 1], *more
             if is_wide[start + first]:
-                other_half = threads.submit(kernel, *stretch, halves[1], 1, 2)
+                other_half = helper.submit(kernel, *stretch, halves[1], 1, 2)
                 kernel(*stretch, halves[0], 0, 2)
                 other_half.result()
             else:
                 kernel(*stretch, halves[0], 0, 1)
+            progress.report(done)
 
     def advance(table: Floats, start: int, stop: int) -> Floats:
         """The table after these steps, keeping none on the way."""
@@ -45,6 +46,7 @@ def sweep(plan: Plan, by_links: bool) -> Sums:
         return tape[at[-1] :][: 1 << steps.width[stop]].copy()
 
     def there_and_back(table: Floats, start: int, stop: int) -> None:
+        nonlocal done
         if ends[stop + 1] - ends[start] > len(tape):
             middle = int(np.clip(np.searchsorted(ends, (ends[start] + ends[stop]) / 2), start + 1, stop - 1))
             there_and_back(advance(table, start, middle), middle, stop)
@@ -54,9 +56,10 @@ def sweep(plan: Plan, by_links: bool) -> Sums:
         tape[: len(table)] = table
         run(forward, start, at)
         run(backward, start, at, worth)
-        progress.report(1 - ends[start] / ends[-1])
+        done = 1 - ends[start] / ends[-1]
 
-    there_and_back(np.ones(1), 0, len(steps.kind))
+    with ThreadPoolExecutor(1) as helper:
+        there_and_back(np.ones(1), 0, len(steps.kind))
     sums = Sums(*map(np.add, *halves))
     if not (sums.scale.all() and all(np.isfinite(values).all() for values in sums)):
         raise QmrError(

@@ -1,6 +1,8 @@
 """Several chains on one case, each with its own random stream, so the number of cores changes nothing."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
 from typing import TypeVar
 
 import numpy as np
@@ -8,7 +10,6 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ..core import Core
 from ..gates import unpacked
-from ..threads import threads
 from . import chain
 from .moves import Model
 
@@ -49,4 +50,5 @@ class Ensemble:
         return sums, surprise, states
 
     def _each(self, job: Callable[[Ints, np.random.Generator], T]) -> list[T]:
-        return list(threads.map(lambda state: job(*state), self._chains))
+        with ThreadPoolExecutor(min(cpu_count() or 1, 4)) as threads:
+            return list(threads.map(lambda state: job(*state), self._chains))
