@@ -40,7 +40,7 @@ class Playground(LessonPanel):
             self.on(control, lambda _: self.redraw())
         self.reset = self.button("Reset", self._reset, "Back to the lesson's own values")
         controls = stack(*self.controls.values(), row(self.reset)).add_class("qmr-controls")
-        return [columns(controls, self.table), *([self.chart] if self.chart else [])]
+        return [*([self.chart] if self.chart else []), columns(controls, self.table)]
 
     def draw(self, state: State) -> None:
         frame = self._compute(**self._values())
