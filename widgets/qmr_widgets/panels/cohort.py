@@ -99,6 +99,6 @@ class CohortPanel(Panel):
 
         def simulate() -> None:
             cases = qmr.simulate_cases(state.kb, count, diseases=diseases, seed=seed)
-            self._use(Cohort(f"{count:,} simulated, seed {seed}", tuple(cases)))
+            self._use(Cohort(f"Simulated, seed {seed}", tuple(cases)))
 
         self.in_background(simulate)

@@ -105,7 +105,7 @@ class EvaluatePanel(Panel):
         self.pin.description = "Unpin" if pinned else "Pin as before"
         cohort = state.cohort_in_use
         before = f"as pinned, by {pinned}" if pinned else "the knowledge base as opened, with no ablation"
-        self.sides.say(f"Cohort: {cohort.name} ({len(cohort.cases):,}). 'Before' is {before}.")
+        self.sides.say(f"Cohort of {len(cohort.cases):,}: {cohort.name}. 'Before' is {before}.")
 
     def draw(self, state: State) -> None:
         now = self._now(state)
