@@ -22,9 +22,13 @@ def convert(
     ontology: Annotated[
         Path | None, typer.Option(help="The hp.obo for a phenotype.hpoa. By default, the one beside it.")
     ] = None,
+    database: Annotated[
+        str | None,
+        typer.Option(help="Whose diseases to take from a phenotype.hpoa: ORPHA (default) or OMIM."),
+    ] = None,
 ) -> None:
     """Write a knowledge base or cases in another format."""
     import qmr_lab as qmr
 
-    qmr.convert(source, target, table, case, ontology)
+    qmr.convert(source, target, table, case, ontology, database)
     print(f"Saved to {target}.")

@@ -25,10 +25,12 @@ def convert(
     table: str | None = None,
     case: PathName | None = None,
     ontology: PathName | None = None,
+    database: str | None = None,
 ) -> None:
     """Write ``source`` in the format that the ending of ``target`` names.
 
-    ``source`` is a knowledge base, "template", cases, or a phenotype.hpoa with its ``ontology`` (hp.obo).
+    ``source`` is a knowledge base, "template", cases, or a phenotype.hpoa with its ``ontology`` (hp.obo)
+    and the ``database`` whose diseases to take.
     ``table`` picks one table of a knowledge base, or its "cases". ``case`` is the id of one of those, or a
     file with one case, whose part of the network goes to XMLBIF.
     """
@@ -38,7 +40,7 @@ def convert(
             raise QmrError(f"{target} is the source itself. Choose another name.")
     if case is not None and suffix not in XMLBIF_SUFFIXES:
         raise QmrError("A case's part of a network can only be written as .xmlbif.")
-    content = _read(source, ontology)
+    content = _read(source, ontology, database)
     if not isinstance(content, KnowledgeBase):
         if table not in (None, "cases"):
             raise QmrError(f"{source} holds cases, and no table '{table}'.")
@@ -55,12 +57,12 @@ def convert(
         save_kb(content, target)
 
 
-def _read(source: PathName, ontology: PathName | None) -> KnowledgeBase | list[Case]:
+def _read(source: PathName, ontology: PathName | None, database: str | None) -> KnowledgeBase | list[Case]:
     path = Path(source)
     if ontology is not None or path.suffix.casefold() == ".hpoa":
         from .hpo import read_hpo
 
-        return read_hpo(path, ontology or path.with_name("hp.obo"))
+        return read_hpo(path, ontology or path.with_name("hp.obo"), database)
     if source == "template":
         return template_kb()
     return load_kb(source) if source in BUILT_IN or not path.exists() or holds_kb(path) else load_cases(path)
