@@ -24,12 +24,16 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.replace(target)
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("QMR_LAB_CACHE") or user_cache_path("qmr-lab"))
+
+
 def cached(name: str, build: Callable[[Path], object]) -> Path:
     """The cache's file of this name, written by ``build`` if it is missing.
 
     One process builds while others wait, and a build that is killed leaves no half-written file.
     """
-    target = Path(os.environ.get("QMR_LAB_CACHE") or user_cache_path("qmr-lab")) / name
+    target = cache_folder() / name
     if not target.exists():
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):

@@ -1,5 +1,6 @@
 """The knowledge bases that come with QMR Lab, and loading one by name or by path."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import distribution, version
@@ -11,7 +12,7 @@ import joblib
 from ..errors import QmrError
 from ..formats.cases import load_cases
 from ..formats.kb_files import read_kb
-from ..storage import BUNDLED, PACKAGE, cached
+from ..storage import BUNDLED, PACKAGE, cache_folder, cached
 from .base import KnowledgeBase
 from .synthetic import synthetic_kb
 
@@ -58,11 +59,15 @@ def _rare_disease() -> KnowledgeBase:
         )
         _ = kb.network
         joblib.dump(kb, target)
+        for outdated in cache_folder().glob("rare-disease-*.joblib"):
+            with suppress(OSError):  # Windows keeps a file that a running kernel has mapped
+                outdated.unlink()
 
     sources = [
         *folder.iterdir(),
         *PACKAGE.glob("knowledge/*.py"),
-        *(PACKAGE / name for name in ("case.py", "network.py", "formats/hpo.py")),
+        *PACKAGE.glob("formats/*.py"),
+        *(PACKAGE / name for name in ("case.py", "network.py")),
     ]
     key = joblib.hash(
         [

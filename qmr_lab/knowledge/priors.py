@@ -51,7 +51,9 @@ def with_prior(kb: KnowledgeBase, disease: str, prior: float) -> KnowledgeBase:
         raise QmrError(f"A prior must be from 0 to below 1, not {prior!r}.")
     diseases = kb.tables["diseases"]
     row = diseases["id"] == kb.tables.diseases.resolve(disease)
-    diseases.loc[row, ["prior", "prior_source", "records"]] = prior, "Set by the user.", np.nan
+    # As an override too, so that deriving the priors again keeps it.
+    diseases.loc[row, ["prior", "override", "records"]] = prior, prior, np.nan
+    diseases.loc[row, ["prior_source", "override_reason"]] = "Set by the user."
     return kb.with_tables(diseases=diseases)
 
 

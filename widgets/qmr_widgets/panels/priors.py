@@ -89,9 +89,9 @@ class PriorsPanel(Panel):
         about = kb.diseases.loc[self.disease]
         self.name.say(about["name"])
         self.prior.value = about["prior"]
-        records = f" Records behind it: {about['records']:,.0f}." if about["records"] >= 0 else ""
+        records = f"Records behind it: {about['records']:,.0f}. " if about["records"] >= 0 else ""
         self.origin.say(
-            (about["prior_source"] or "The knowledge base does not say where this prior came from.") + records
+            records + (about["prior_source"] or "The knowledge base does not say where this prior came from.")
         )
         by_group = qmr.prior_by_group(kb, self.disease)
         self.chart.show(by_group)
