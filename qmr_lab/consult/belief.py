@@ -24,7 +24,7 @@ from ..result import Result
 Assumed = Mapping[str, bool] | None  # by disease id or name: True for present, False for absent
 
 DRAWS = 7_680
-MOST_ENUMERATED = 2**23  # sets of diseases times findings
+MOST_ENUMERATED = 2**22  # sets of diseases times findings
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class Belief:
         diseases = len(self.posterior)
         if self.network.single_disease:
             return Sets(eye_array(diseases, format="csr"), self.posterior, exact=True)
-        if 2**diseases * max(len(self.network.leak), 32) <= MOST_ENUMERATED:
+        if 2**diseases * max(len(self.network.leak), 64) <= MOST_ENUMERATED:
             weight = normalised(log_joints(self.evidence))
             possible = np.flatnonzero(weight)
             holds = csr_array(possible[:, None] >> np.arange(diseases) & 1, dtype=float)

@@ -40,7 +40,7 @@ class Critique:
 def critique(
     kb: KnowledgeBase, case: Case, diagnoses: str | Iterable[str], assume: Assumed = None, seed: int = 0
 ) -> Critique:
-    """How probable the proposed diseases are, what they leave unexplained, what is against them, and rivals."""
+    """The proposed diseases' probability, what they leave unexplained, what is against them, and rivals."""
     belief, proposed = belief_of(kb, case, assume, seed), numbers_of(kb.tables.diseases, diagnoses)
     if not 1 <= len(proposed) <= MOST_PROPOSED:
         raise QmrError(f"Propose from 1 to {MOST_PROPOSED} diagnoses, not {len(proposed)}.")

@@ -16,9 +16,10 @@ from ..formats.text import File
 from ..knowledge.base import KnowledgeBase
 from ..knowledge.schema import Column, Schema
 from ..knowledge.validation import valid_table
+from ..practice import costs
 from .belief import Assumed, belief_of, named, number_of
 from .prediction import p_present
-from .questions import costs, unobserved
+from .questions import unobserved
 
 MOST_ACTIONS, MOST_UTILITY = 6, 1_000_000_000
 OUTCOMES = ["if_present", "if_absent"]
@@ -104,7 +105,7 @@ def decide(
 
     sensitivity, false_positive = chance_if(1), chance_if(0)
     value = np.round(_informed(utility, probability, sensitivity, false_positive) - expected.max(), 9) + 0.0
-    cost = price * costs(kb)[findings]
+    cost = price * costs(kb).to_numpy()[findings]
     tests = named(
         kb.tables.findings,
         findings,

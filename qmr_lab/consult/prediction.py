@@ -7,7 +7,7 @@ of eq. 9 over the posterior's sets, and one product of sparse arrays gives that 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csc_array, csr_array, vstack
 from scipy.special import entr
 
 from ..arrays import Floats, Ints, entry_rows, noisy_or, sum_by
@@ -15,6 +15,7 @@ from ..network import Network
 from .belief import Belief, fingerprints
 from .gates import log_spared
 
+MOST_CELLS = 2**23  # sets times findings at a time, which bounds the memory
 MOST_COLUMNS = 300  # diseases whose links are computed one by one under a reporting model
 
 
@@ -52,12 +53,17 @@ def forecast(belief: Belief, diseases: Ints) -> Forecast:
 
     sets = belief.sets
     held = np.unique(sets.holds.indices)
-    caused = log_spared(network.columns(held), sets.holds[:, held])
-    caused.data = -np.expm1(caused.data)  # eq. 9, less the leak
+    links, holds = network.columns(held), sets.holds[:, held]
     _, group = np.unique(fingerprints(sets.holds[:, diseases]), return_inverse=True)
     share = sum_by(group, sets.weight, group.max() + 1)
-    mean = csr_array((sets.weight / share[group], (group, np.arange(len(group)))))
-    return Forecast(share, mean @ caused, network.leak)
+    mean = csc_array((sets.weight / share[group], (group, np.arange(len(group)))))
+    caused = csr_array((len(share), len(network.leak)))
+    at_once = max(MOST_CELLS // len(network.leak), 1)
+    for start in range(0, len(group), at_once):
+        by_set = log_spared(links, holds[start : start + at_once])
+        by_set.data = -np.expm1(by_set.data)  # eq. 9, less the leak
+        caused += mean[:, start : start + at_once].tocsr() @ by_set
+    return Forecast(share, caused, network.leak)
 
 
 def p_present(belief: Belief, expected: Forecast | None = None) -> Floats:

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from .. import progress
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..case import Case
 from ..errors import QmrError
 from ..knowledge.base import KnowledgeBase
 from ..observation import with_ids
+from ..practice import costs
 from .belief import Assumed, belief_of, how_many, named
 from .prediction import forecast, p_present
 
@@ -37,7 +38,7 @@ def suggest(
         raise QmrError(f"'leading' is {leading:,} diseases; the limit is {MOST_LEADING:,}.")
     expected = forecast(belief, belief.leaders(leading))
     findings = unobserved(kb, case)
-    information, cost = expected.information[findings], costs(kb)[findings]
+    information, cost = expected.information[findings], costs(kb).to_numpy()[findings]
     table = named(
         kb.tables.findings,
         findings,
@@ -60,12 +61,6 @@ def unobserved(kb: KnowledgeBase, case: Case) -> Ints:
     is_open = np.diff(lineage[:, absent[absent >= 0]].indptr) == 0
     is_open[lineage[present[present >= 0]].indices] = False
     return np.flatnonzero(is_open)
-
-
-def costs(kb: KnowledgeBase) -> Floats:
-    """(finding,) its cost. One that states none has the median of the others, or 1."""
-    cost = kb.findings["cost"]
-    return cost.fillna(cost.median() if cost.notna().any() else 1).to_numpy(float)
 
 
 def answers(

@@ -32,12 +32,13 @@ def weights_of_evidence(
     evidence = belief.evidence
     findings = np.concatenate([evidence.present, evidence.absent])
     is_present = np.arange(len(findings)) < len(evidence.present)
-    link = kb.network.rows(findings)[:, [number]].toarray().ravel()
+    link, leak = kb.network.rows(findings)[:, [number]].toarray().ravel(), kb.network.leak[findings]
 
     estimated = _is_hard(evidence)
     log_ratio = (_estimated if estimated else _exact)(belief, number)
     if log_ratio is None:  # The findings settle the matter, so weigh each one alone, against its leak.
-        log_ratio = np.where(is_present, _against_leak(link, kb.network.leak[findings]), log_not(link))
+        log_ratio = np.where(is_present, _against_leak(link, leak), log_not(link))
+        log_ratio[is_present & (link + leak == 0) & kb.network.single_disease] = -np.inf
     table = named(
         kb.tables.findings,
         findings,
@@ -73,7 +74,7 @@ def _exact(belief: Belief, disease: int, places: Ints | None = None) -> Floats |
     evidence, without = belief.evidence, []
     spared = belief.network.rows(evidence.absent)
     places = np.arange(len(evidence.present) + len(evidence.absent)) if places is None else places
-    for done, place in enumerate(places):
+    for done, place in enumerate(places.tolist()):
         progress.report(done / len(places))
         without.append(Belief(_less_one(evidence, spared, place), belief.seed).posterior[disease])
     return logit(belief.posterior[disease]) - logit(np.array(without))

@@ -10,7 +10,7 @@ from unittest.mock import patch
 import numpy as np
 
 import qmr_lab as qmr
-from qmr_lab.consult.belief import _belief
+from qmr_lab.consult.belief import Belief, _belief
 from qmr_lab.consult.questions import unobserved
 from qmr_lab.network import caused
 from tests.benchmarks.timing import print_table, seconds, written
@@ -51,6 +51,12 @@ def speed():
     print_table(["Cases", "Diagnose", "Suggest", "Explain", "Suggest / diagnose", "Explain / suggest"], rows)
 
 
+def weights_by(kb, case, most_work, exact):
+    """The leader's weights, had the case been easy, hard, or past the exact method."""
+    with patch("qmr_lab.consult.weights.MOST_WORK", most_work), patch.object(Belief, "exact", exact):
+        return qmr.weights_of_evidence(kb, case, leader(kb, case))["weight"].sort_index().to_numpy()
+
+
 def accuracy():
     """Against one exact run for each finding."""
     kb, groups = by_size((5, 10, 15, 20, 25))
@@ -62,14 +68,11 @@ def accuracy():
             for finding in {*table.index[:10], *table.nlargest(10).index, *table.index[::400]}:
                 denied = qmr.diagnose(kb, case.marked(finding, "absent"), "exact").log_evidence
                 chances.append(abs(table[finding] - 1 + np.exp(denied - whole)))
-            both = []
-            for work in (np.inf, -1):
-                with patch("qmr_lab.consult.weights.MOST_WORK", work):
-                    both.append(qmr.weights_of_evidence(kb, case, leader(kb, case))["weight"])
-            weights += list(10 ** (both[0] - both[1]).abs())
-        factors = (f"×{it:.2f}" for it in np.percentile(weights, [50, 95, 100]))
+            weights.append([weights_by(kb, case, *way) for way in ((np.inf, True), (-1, True), (-1, False))])
+        errors = [np.concatenate([10 ** abs(it[way] - it[0]) for it in weights]) for way in (1, 2)]
+        factors = (f"×{np.percentile(it, 95):.2f}, ×{it.max():.2f}" for it in errors)
         rows.append([size, f"{max(chances):.4f}", *factors])
-    print_table(["Present", "p_present, largest error", "Estimated ratio, median", "95%", "Largest"], rows)
+    print_table(["Present", "p_present, largest error", "Ratio, exact sweeps", "Ratio, draws alone"], rows)
 
 
 def suggested(kb, case):

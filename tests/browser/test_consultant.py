@@ -74,10 +74,10 @@ def test_a_case_from_its_first_complaint_to_the_report(consultant, chest_pain, t
     )
     expect(tab.locator("table", has_text="More probable rival")).to_contain_text(leader)
     tab = turn_to(page, "Decision")
-    expect(tab).to_contain_text("Above 20%")
+    expect(tab).to_contain_text("threshold of 20%")
     tab.locator("input[type=number]").nth(3).fill("60")
     page.keyboard.press("Enter")
-    expect(tab).to_contain_text("Above 50%")
+    expect(tab).to_contain_text("threshold of 50%")
     expect(turn_to(page, "Spreadsheet").locator("svg")).to_contain_text("%")
 
     differential(page).get_by_role("button", name="absent", exact=True).click()

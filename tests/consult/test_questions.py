@@ -36,7 +36,8 @@ def test_suggestions_match_enumeration(oracle, leading):
     check_suggestions(oracle, leading, 1e-12)
 
 
-def test_suggestions_with_certainties():
+def test_suggestions_with_certainties_and_one_set_at_a_time(monkeypatch):
+    monkeypatch.setattr("qmr_lab.consult.prediction.MOST_CELLS", 1)
     check_suggestions(extreme(), 30, 1e-12)
 
 

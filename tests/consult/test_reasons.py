@@ -50,6 +50,11 @@ def test_weights_of_findings_that_settle_the_matter():
     assert "Against it: f2 being absent (rules it out)" in qmr.in_words(excluded, "d2")
 
 
+def test_a_patient_with_one_disease_cannot_have_one_that_leaves_a_finding_with_no_cause():
+    kb = extreme().kb.with_settings(single_disease=True)
+    assert qmr.weights_of_evidence(kb, extreme().case, "d1").at["f0", "ratio"] == 0
+
+
 def check_accounts(oracle, tolerance):
     table = qmr.accounts(oracle.kb, oracle.case, oracle.assume)
     assert set(table.loc[table["disease"] == "", "finding"]) == set(oracle.case.present)

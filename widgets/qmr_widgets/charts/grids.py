@@ -53,7 +53,7 @@ def with_ids(rows: Rows) -> Rows:
 
 def _grid(cells: alt.Chart, colour: Any, step: int) -> alt.LayerChart:
     """``cells`` have a row, a column and a value. Rows and columns keep their order."""
-    letters = "' + floor(62 / datum.columns) + '"  # that fit on a line of a header
+    letters = "' + floor(56 / datum.columns) + '"  # that fit on a line of a header
     base = (
         cells.transform_window(order="row_number()")
         .transform_joinaggregate(first="min(order)", groupby=["column"])
@@ -68,12 +68,12 @@ def _grid(cells: alt.Chart, colour: Any, step: int) -> alt.LayerChart:
         .encode(alt.X("start:Q", axis=None, scale=alt.Scale(nice=False, zero=True)))
     )
     order = alt.EncodingSortField("order", "min")
-    line = base.encode(alt.Y("row:N", sort=order, axis=names_axis(SHOWN, 36)))
-    lines = wrapped(f"split(datum.column, {APART})[0]", letters)
+    line = base.encode(alt.Y("row:N", sort=order, axis=names_axis(SHOWN, 32)))
+    lines = wrapped(f"replace(split(datum.column, {APART})[0], /-(\\w{{7}})/g, '- $1')", letters)
     header = base.transform_filter("datum.order == datum.first").mark_text(
         align="left",
         fontSize=12,
-        fontWeight="bold",
+        limit=alt.ExprRef("width / datum.columns"),
         lineHeight=13,
         text=alt.ExprRef(lines),
         dy=alt.ExprRef(f"4 - 13 * length({lines})"),

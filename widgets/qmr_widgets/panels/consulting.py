@@ -15,6 +15,11 @@ from ..kit.text import Prose, percent
 from ..session import State
 
 PROBABILITY = Column("Probability", percent, bar=True)
+REPORTED = "In this knowledge base a finding's chance is that a written case reports it, so it is small."
+
+
+def bits(information: float) -> str:
+    return "<0.01" if 0 < information < 0.01 else f"{information:.2f}"
 
 
 def ask(question: Callable[..., Any], state: State, *more: Any, **options: Any) -> Any:

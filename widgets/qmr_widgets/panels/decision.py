@@ -1,10 +1,12 @@
 """Treat, test or wait, by a table of utilities that the user edits."""
 
+from functools import partial
+
 import ipywidgets as widgets
 import pandas as pd
 
 import qmr_lab as qmr
-from qmr_lab.consult.decisions import Utilities, utilities_of
+from qmr_lab.consult.decisions import OUTCOMES, Utilities, utilities_of
 from qmr_lab.formats.tables import table_bytes
 from qmr_lab.formats.text import File
 
@@ -31,7 +33,7 @@ class DecisionPanel(ConsultingPanel):
     def build(self) -> list[widgets.Widget]:
         self._test, self.utilities = "", utilities_of()
         self.grid = widgets.GridBox(_dom_classes=["qmr-utilities"])
-        self._lay_out()
+        self._cells: list[list[widgets.Widget]] = []
         self.price = widgets.FloatText(0.5, step=0.1, description="Utility of one unit of cost")
         self.on(self.price, lambda _: self.redraw())
         self.upload = Upload("Upload…", ".csv,.tsv,.txt,.xlsx", self.action(self.set_utilities))
@@ -55,11 +57,15 @@ class DecisionPanel(ConsultingPanel):
         controls = row(self.button("Add an action", self._add), self.upload, save, self.price)
         return [self.grid, controls, Prose(HINT, "hint"), *self.answers]
 
+    def refresh(self, state: State) -> None:
+        if self._typed() != self.utilities.reset_index().to_numpy().tolist():
+            self._lay_out()
+
     def draw(self, state: State) -> None:
         disease, name = in_focus(state)
         decision = ask(qmr.decide, state, disease, self.utilities, self.price.value)
         changes = " ".join(
-            f"Above {percent(it.probability)}, “{it.above}” beats “{it.below}”."
+            f"Above a threshold of {percent(it.probability)}, “{it.above}” beats “{it.below}”."
             for it in decision.thresholds.itertuples()
         )
         verdict = "<b>{}</b> is at {}, so in this model the best action is <b>{}</b>. {}"
@@ -75,7 +81,6 @@ class DecisionPanel(ConsultingPanel):
     def set_utilities(self, source: Utilities) -> None:
         """Use a table of action, if_present and if_absent. One that does not fit changes nothing."""
         self.utilities = utilities_of(source)
-        self._lay_out()
         self.redraw()
 
     def _lay_out(self) -> None:
@@ -84,22 +89,17 @@ class DecisionPanel(ConsultingPanel):
             for action, *utilities in self.utilities.itertuples()
         ]
         children: list[widgets.Widget] = [Prose(head, "hint") for head in HEADS] + [widgets.Box()]
-        for action, cells in zip(self.utilities.index, self._cells, strict=True):
-            remove = self.button("×", lambda it=action: self._remove(it), f"Remove {action}")  # type: ignore[misc]
+        for place, cells in enumerate(self._cells):
+            remove = self.button("×", partial(self._remove, place), "Remove this action")
             remove.disabled = len(self._cells) == 2
             children += [*(self.on(cell, self._edit) for cell in cells), remove]
         self.grid.children = children
 
-    def _typed(self) -> pd.DataFrame:
-        rows = [[cell.value for cell in cells] for cells in self._cells]
-        return pd.DataFrame(rows, range(1, len(rows) + 1), ["action", "if_present", "if_absent"])
+    def _typed(self) -> list[list[object]]:
+        return [[cell.value for cell in cells] for cells in self._cells]
 
     def _edit(self, _: object) -> None:
-        renamed = list(self._typed()["action"]) != list(self.utilities.index)
-        self.utilities = utilities_of(self._typed())
-        if renamed:
-            self._lay_out()
-        self.redraw()
+        self.set_utilities(pd.DataFrame(self._typed(), range(1, len(self._cells) + 1), ["action", *OUTCOMES]))
 
     def _add(self) -> None:
         names = (f"Action {number}" for number in range(len(self.utilities) + 1, 99))
@@ -107,8 +107,8 @@ class DecisionPanel(ConsultingPanel):
         more.loc[next(name for name in names if name not in more.index)] = more.mean()
         self.set_utilities(more)
 
-    def _remove(self, action: str) -> None:
-        self.set_utilities(self.utilities.drop(action))
+    def _remove(self, place: int) -> None:
+        self.set_utilities(self.utilities.drop(self.utilities.index[place]))
 
     def _choose(self, test: str) -> None:
         self._test = test

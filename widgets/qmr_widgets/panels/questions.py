@@ -4,6 +4,7 @@ import ipywidgets as widgets
 
 import qmr_lab as qmr
 from qmr_lab import progress
+from qmr_lab.consult.questions import LEADING
 
 from ..charts.grids import answers_chart, timeline_chart
 from ..kit.chart import Chart
@@ -11,9 +12,9 @@ from ..kit.layout import row
 from ..kit.table import Column, Table
 from ..kit.text import Prose, html, percent
 from ..session import State
-from .consulting import ConsultingPanel, ask
+from .consulting import REPORTED, ConsultingPanel, ask, bits
 
-ANY = "Any kind"
+ANY = "Any kind of finding"
 MOST_STEPS = 15
 BITS = (
     "How much the answer is expected to tell about the leading diseases. A yes or no can give at most 1 bit."
@@ -25,16 +26,21 @@ class NextQuestionPanel(ConsultingPanel):
 
     def build(self) -> list[widgets.Widget]:
         self._previewed = ""
-        self.per_cost = widgets.Checkbox(description="Rank per unit of cost", indent=False)
+        self.per_cost = widgets.Checkbox(description="Per unit of cost", indent=False)
         self.kind = widgets.Dropdown(options=[ANY], tooltip="Kind of finding")
-        for control in (self.per_cost, self.kind):
+        self.leading = widgets.Dropdown(
+            options=[(f"About the top {count}", count) for count in (2, 3, 5, LEADING, 30)],
+            value=LEADING,
+            tooltip="How many leading diseases to learn about",
+        )
+        for control in (self.leading, self.per_cost, self.kind):
             self.on(control, lambda _: self.redraw())
         self.undo = self.button("Undo last answer", lambda: self.answer(self.session.state.steps[-1], None))
         self.table = Table(
             {
                 "name": "Ask about",
                 "p_present": Column("Chance", percent, help="The probability that it is present."),
-                "information": Column("Bits", "{:.2f}".format, bar=True, help=BITS),
+                "information": Column("Bits", bits, bar=True, help=BITS),
                 "cost": Column("Cost", "{:g}".format),
             },
             on_pick=self.action(self._preview),
@@ -48,7 +54,8 @@ class NextQuestionPanel(ConsultingPanel):
         self.question, self.either = Prose(), Chart(answers_chart)
         self.story, self.timeline = Prose(), Chart(timeline_chart)
         self.answers = (self.table, self.question, self.either, self.story, self.timeline)
-        return [row(self.kind, self.per_cost, self.undo), *self.answers]
+        self.hint = Prose(kind="hint")
+        return [row(self.leading, self.kind, self.per_cost, self.undo), self.hint, *self.answers]
 
     def refresh(self, state: State) -> None:
         kinds = (ANY, *sorted(set(state.kb.findings["type"]) - {""}))
@@ -56,10 +63,11 @@ class NextQuestionPanel(ConsultingPanel):
             self.kind.options, self.kind.value = kinds, ANY
         self.kind.disabled = len(kinds) == 1
         self.per_cost.disabled = bool(state.kb.findings["cost"].isna().all())
+        self.hint.say(REPORTED if state.kb.settings.reporting else "")
         self.undo.disabled = not state.steps
 
     def draw(self, state: State) -> None:
-        questions = ask(qmr.suggest, state, per_cost=self.per_cost.value)
+        questions = ask(qmr.suggest, state, self.per_cost.value, self.leading.value)
         if self.kind.value != ANY:
             questions = questions[questions["type"] == self.kind.value]
         if self.per_cost.disabled:

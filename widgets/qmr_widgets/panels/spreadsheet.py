@@ -12,7 +12,7 @@ from ..kit.picker import Picker
 from ..kit.table import Column, Table
 from ..kit.text import Prose, chance, percent
 from ..session import State
-from .consulting import ConsultingPanel, ask
+from .consulting import REPORTED, ConsultingPanel, ask, bits
 
 BITS = "How well it tells which one of these diseases a patient has, starting from even odds."
 
@@ -45,7 +45,7 @@ class SpreadsheetPanel(ConsultingPanel):
                 "together": Column(
                     "With them all", percent, help="Its chance given all the diseases at once."
                 ),
-                "information": Column("Bits", "{:.2f}".format, bar=True, help=BITS),
+                "information": Column("Bits", bits, bar=True, help=BITS),
             },
             actions={"×": self.action(lambda id_: self.remove("findings", id_))},
         )
@@ -66,9 +66,10 @@ class SpreadsheetPanel(ConsultingPanel):
         which = (
             "chosen findings" if self._chosen["findings"] else "findings that best tell the diseases apart"
         )
-        self.caption.say(f"The {which}, and the chance of each in a patient who has just that disease.")
+        caveat = REPORTED if state.kb.settings.reporting else ""
+        self.caption.say(f"The {which}, and the chance of each with just that disease. {caveat}")
         self.chart.show(sheet.table())
-        self.diseases.show(sheet.diseases)
+        self.diseases.show(sheet.diseases if self._chosen["findings"] else sheet.diseases[["name"]])
         self.findings.show(sheet.findings)
 
     def choose(self, part: str, ids: list[str]) -> None:

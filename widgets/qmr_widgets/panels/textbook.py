@@ -29,7 +29,7 @@ LEAK = Column("Leak", chance, help="The probability of the finding with no liste
 class TextbookPanel(ConsultingPanel):
     """It opens at the disease in focus. Reading changes nothing in the case."""
 
-    follows = ("kb", "focus")
+    follows = (*ConsultingPanel.follows, "focus")
 
     def build(self) -> list[widgets.Widget]:
         self._pages: list[tuple[str, str]] = []  # those visited: "disease" or "finding", and the id
