@@ -61,7 +61,8 @@ class Ordinal:
         cuts = np.quantile(self.position(shift), np.bincount(self.level).cumsum()[:-1] / len(self.level))
         start = np.r_[shift, 0, cuts[0], np.diff(cuts) + 0.1]
         bounds = [(low, high), LOG_SHARPNESS, (-1e4, 1e4), *[(LEAST_GAP, 1e4)] * (len(cuts) - 1)]
-        best = minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-11, "gtol": 1e-7})
+        # L-BFGS-B wakes the BLAS threads at each step, which makes it 20 times slower on a busy machine.
+        best = minimize(loss, start, method="TNC", jac=True, bounds=bounds, options={"maxfun": 2000})
         return best.x, 2 * len(self.level) * best.fun
 
     @cached_property
