@@ -9,8 +9,8 @@ from .consult.accounts import likeliest_causes as likeliest_causes
 from .consult.belief import differential as differential
 from .consult.critiques import critique as critique
 from .consult.decisions import decide as decide
-from .consult.hypotheses import disease_pairs as disease_pairs
 from .consult.hypotheses import hypotheses as hypotheses
+from .consult.pairs import disease_pairs as disease_pairs
 from .consult.questions import answers as answers
 from .consult.questions import suggest as suggest
 from .consult.questions import timeline as timeline

@@ -80,11 +80,10 @@ class Belief:
         diseases = len(self.posterior)
         if self.network.single_disease:
             return Sets(eye_array(diseases, format="csr"), self.posterior, exact=True)
-        if 2**diseases * max(len(self.network.leak), 64) <= MOST_ENUMERATED:
+        if few_enough(diseases, len(self.network.leak)):
             weight = normalised(log_joints(self.evidence))
             possible = np.flatnonzero(weight)
-            holds = csr_array(possible[:, None] >> np.arange(diseases) & 1, dtype=float)
-            return Sets(holds, weight[possible], exact=True)
+            return Sets(subsets(np.arange(diseases), diseases)[possible], weight[possible], exact=True)
         from ..inference.mcmc import sample_hypotheses  # it waits for numba
 
         drawn = csr_array(sample_hypotheses(self.evidence, self.seed, self.draws), dtype=float)
@@ -112,6 +111,17 @@ def _belief(kb: KnowledgeBase, case: Case, assume: tuple[tuple[str, bool], ...],
 def differential(kb: KnowledgeBase, case: Case, assume: Assumed = None, seed: int = 0) -> Result:
     """``diagnose``, with some diseases assumed present (True) or absent (False)."""
     return belief_of(kb, case, assume, seed).result
+
+
+def few_enough(diseases: int, findings: int) -> bool:
+    """Whether to visit every set of so many diseases."""
+    return 2**diseases * max(findings, 64) <= MOST_ENUMERATED
+
+
+def subsets(members: Ints, diseases: int) -> csr_array:
+    """(set, disease) every set of these diseases. Bit i of a set's place says whether it holds the ith."""
+    row, place = np.nonzero(np.arange(2 ** len(members))[:, None] >> np.arange(len(members)) & 1)
+    return csr_array((np.ones(len(row)), (row, members[place])), shape=(2 ** len(members), diseases))
 
 
 def fingerprints(holds: csr_array) -> np.ndarray:

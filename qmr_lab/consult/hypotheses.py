@@ -1,23 +1,20 @@
-"""Whole hypotheses: sets of diseases, and how the leading diseases bear on each other."""
+"""Whole hypotheses: the most probable sets of diseases."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array, vstack
 from scipy.special import logsumexp
 
-from .. import progress
 from ..arrays import Floats, log, log_not
 from ..case import Case
 from ..evidence import Evidence
 from ..knowledge.base import KnowledgeBase
-from .belief import Assumed, Belief, belief_of, fingerprints, how_many
+from .belief import Assumed, Belief, belief_of, few_enough, fingerprints, how_many, subsets
 from .gates import chances
 
 NO_DISEASE = "No listed disease"
-RELATED = 0.05  # a weaker correlation is not worth a word
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +37,9 @@ def hypotheses(
     """The most probable sets of diseases. Each has the probability of eq. 13: P(F, H) / P(F)."""
     belief = belief_of(kb, case, assume, seed)
     holds, probability = belief.sets.holds, belief.sets.weight
-    if not belief.sets.exact:
-        holds = _candidates(belief)
+    exact = belief.sets.exact
+    if not exact:
+        holds, exact = _candidates(belief, how_many(top))
         probability = probabilities_of(belief, holds)
     best = np.argsort(-probability, kind="stable")[: how_many(top)]
     best = best[probability[best] > 0]
@@ -56,14 +54,12 @@ def hypotheses(
         },
         pd.RangeIndex(1, len(best) + 1, name="rank"),
     )
-    unseen = 1 - probability.sum()
-    exact = belief.sets.exact or (belief.exact and unseen <= probability[best[-1]])
     if exact:
         note = "This list is exact: no more probable set is missing."
     elif belief.exact:
         note = (
             "Each probability is exact, but the sets were found by sampling, so one may be missing. "
-            f"All those not examined hold {unseen:.1%} between them."
+            f"All those not examined hold {1 - probability.sum():.1%} between them."
         )
     else:
         note = "This list is an estimate from sampling: the case is too large for the exact method."
@@ -94,47 +90,26 @@ def _log_joints(evidence: Evidence, holds: csr_array) -> Floats:
     return np.where(holds @ certain == certain.sum(), log_joint, -np.inf)
 
 
-def _candidates(belief: Belief) -> csr_array:
-    """The sets that were drawn, every set of one disease or none, and the likeliest set with one more."""
-    sets, diseases = belief.sets, len(belief.posterior)
-    single = eye_array(diseases, format="csr")
-    likeliest = sets.holds[np.full(diseases, sets.weight.argmax())]
-    holds = vstack([sets.holds, csr_array((1, diseases)), single, likeliest.maximum(single)], format="csr")
-    return holds[np.unique(fingerprints(holds), return_index=True)[1]]
+def _candidates(belief: Belief, top: int) -> tuple[csr_array, bool]:
+    """The sets worth weighing, and whether the ``top`` most probable are surely among them.
 
-
-def disease_pairs(
-    kb: KnowledgeBase, case: Case, top: int = 6, assume: Assumed = None, seed: int = 0
-) -> pd.DataFrame:
-    """Each pair of the leading diseases that are in doubt, the most strongly related first.
-
-    Diseases start independent (eq. 1). A negative ``correlation`` means that they compete to explain the same
-    findings, and a positive one that they go together. ``both`` is the probability of having both.
+    They start as the sets that were drawn, and every set of one disease or none. No set is more probable than
+    any of its diseases, so one that beats the last of those found has only diseases that do too.
     """
-    belief = belief_of(kb, case, assume, seed)
-    posterior, network = belief.posterior, belief.network
-    leaders = [disease for disease in belief.leaders(top) if posterior[disease] < 1 - 1e-9]
-    given = {}
-    for done, disease in enumerate(leaders[1:]):
-        progress.report(done / len(leaders))
-        given[disease] = belief.with_priors({disease: 1}).posterior
-    first, second = np.array(list(combinations(leaders, 2)), int).reshape(-1, 2).T
-    if_second = np.array([given[other][one] for one, other in zip(first, second, strict=True)])
-    spread = np.sqrt(posterior * (1 - posterior))
-    correlation = (if_second - posterior[first]) * posterior[second] / spread[first] / spread[second]
-    table = pd.DataFrame(
-        {
-            "first": network.diseases[first],
-            "second": network.diseases[second],
-            "first_name": network.disease_names[first],
-            "second_name": network.disease_names[second],
-            "first_posterior": posterior[first],
-            "first_if_second": if_second,
-            "both": if_second * posterior[second],
-            "correlation": correlation.clip(-1, 1),
-            "relation": np.select(
-                [correlation < -RELATED, correlation > RELATED], ["compete", "go together"], "barely related"
-            ),
-        }
-    )
-    return table.sort_values("correlation", key=abs, ascending=False, kind="stable", ignore_index=True)
+    diseases = len(belief.posterior)
+    holds = _distinct(belief.sets.holds, csr_array((1, diseases)), eye_array(diseases))
+    if not belief.exact:
+        return holds, False
+    probability = probabilities_of(belief, holds)
+    last = np.sort(probability)[-top:][0]
+    if 1 - probability.sum() <= last:
+        return holds, True
+    contenders = np.flatnonzero(belief.posterior >= last)
+    if not few_enough(len(contenders), len(belief.evidence.present)):
+        return holds, False
+    return _distinct(holds, subsets(contenders, diseases)), True
+
+
+def _distinct(*parts: csr_array) -> csr_array:
+    holds = vstack(parts, format="csr")
+    return holds[np.unique(fingerprints(holds), return_index=True)[1]]

@@ -91,7 +91,7 @@ def timeline(
     assume: Assumed = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """The differential after each step: a row for each step and each disease that was ever near the top.
+    """The differential after each step: a row for each step and each disease that leads or has moved.
 
     ``steps`` are findings of the case, in the order that they were learnt. Step 0 has all the others.
     By default the steps are all its findings, the present ones first.
@@ -111,7 +111,10 @@ def timeline(
         whole = whole.marked(finding, None)
         history.insert(0, belief_of(kb, whole, assume, seed).posterior)
     posterior = np.array(history)  # (step, disease)
-    shown = np.argsort(-posterior.max(axis=0) - posterior[-1], kind="stable")[: how_many(top)]
+    interest = posterior[-1] + 2 * np.ptp(posterior, axis=0)
+    interest[posterior[-1].argmax()] = np.inf
+    shown = np.argsort(-interest, kind="stable")[: how_many(top)]
+    shown = shown[np.argsort(-posterior[-1, shown], kind="stable")]
     lines = [("", "At the start", ""), *((id_, findings.table.at[id_, "name"], answer[id_]) for id_ in asked)]
     table = pd.DataFrame(lines, columns=["finding", "question", "answer"]).reset_index(names="step")
     diseases = named(kb.tables.diseases, shown).reset_index()

@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 
 NOTABLE = np.log10(1.5)  # a smaller weight is not worth a mention
+VISIBLE = np.log10(1.05)  # and a smaller one still is not worth a bar
 
 
 def strongest(weights: pd.DataFrame, most: int = 14) -> pd.DataFrame:
     """The rows of ``weights_of_evidence`` that count most, for or against, in their order."""
-    return weights[weights["weight"].abs().rank(method="first", ascending=False) <= most]
+    size = weights["weight"].abs()
+    return weights[(size.rank(method="first", ascending=False) <= most) & (size > VISIBLE)]
 
 
 def in_words(weights: pd.DataFrame, disease: str, most: int = 3) -> str:

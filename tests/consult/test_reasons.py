@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 
 import qmr_lab as qmr
+from qmr_lab.consult.belief import belief_of
 from tests.consult.oracle import extreme, problem
 from tests.helpers import kb_of, reference
 
@@ -114,6 +117,17 @@ def test_hypotheses_match_enumeration(oracle):
 @pytest.mark.parametrize("assume", [{}, {"d0": True}, {"d1": False}])
 def test_hypotheses_found_by_drawing_have_exact_probabilities(sampled, assume):
     check_hypotheses(problem(8, assume=assume))
+
+
+def test_sets_that_were_never_drawn_are_still_found(monkeypatch):
+    """With one draw, the list rests on the bound alone."""
+    oracle = problem(12, diseases=9)
+    monkeypatch.setattr("qmr_lab.consult.belief.MOST_ENUMERATED", 2**8 * 64)
+    belief = replace(belief_of(oracle.kb, oracle.case), draws=1)
+    monkeypatch.setattr("qmr_lab.consult.hypotheses.belief_of", lambda *_: belief)
+    monkeypatch.setattr("qmr_lab.consult.hypotheses.few_enough", lambda *_: True)
+    assert not belief.sets.exact
+    check_hypotheses(oracle)
 
 
 def test_hypotheses_with_no_exact_evidence_are_estimates(monkeypatch, sampled):

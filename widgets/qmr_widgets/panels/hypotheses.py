@@ -36,7 +36,7 @@ class HypothesesPanel(ConsultingPanel):
         return list(self.answers)
 
     def draw(self, state: State) -> None:
-        found = ask(qmr.hypotheses, state, top=21)
+        found = ask(qmr.hypotheses, state, top=7)
         chances = "The chance of more than one disease is <b>{}</b>, and of none that is listed, <b>{}</b>."
         self.summary.say(
             "This knowledge base gives each patient exactly one disease."

@@ -45,7 +45,7 @@ class WhyPanel(ConsultingPanel):
         shown = strongest(weights)
         self.words.say(qmr.in_words(weights, name) if len(weights) else NO_FINDINGS)
         self.chart.show(shown)
-        left_out = f" The {len(weights) - len(shown)} weakest are left out." * (len(weights) > len(shown))
+        left_out = f" Weaker findings left out: {len(weights) - len(shown)}." * (len(weights) > len(shown))
         estimated = ESTIMATED * bool(weights["estimated"].any())
         self.hint.say(WEIGHTS + left_out + estimated if len(weights) else "")
 
