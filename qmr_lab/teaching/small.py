@@ -65,7 +65,7 @@ def explaining_away(kb: KnowledgeBase, finding: str) -> pd.DataFrame:
         "Nothing",
         "The finding",
         "The finding, and the rival is present",
-        "The finding, and it is absent",
+        "The finding, and the rival is absent",
     ]
     return pd.DataFrame(columns, pd.Index(known, name="what we know"))
 

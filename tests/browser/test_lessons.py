@@ -12,7 +12,7 @@ def test_a_student_predicts_answers_and_goes_on(page, site):
     expect(page.locator(".qmr-chart").first.locator(".role-mark path")).to_have_count(1000)
 
     exercise = page.locator(".qmr-panel", has_text="Your answer").first
-    expect(exercise.get_by_text("Divide the first by their sum")).to_be_hidden()
+    expect(exercise.get_by_text("61.3%")).to_be_hidden()
     exercise.get_by_role("textbox").fill("95%")
     exercise.get_by_role("button", name="Check").click()
     expect(exercise).to_contain_text("That is the sensitivity")
