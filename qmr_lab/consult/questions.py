@@ -12,10 +12,10 @@ from ..errors import QmrError
 from ..knowledge.base import KnowledgeBase
 from ..observation import with_ids
 from ..practice import costs
-from .belief import Assumed, belief_of, how_many, named
+from .belief import Assumed, Belief, belief_of, how_many, named
 from .prediction import forecast, p_present
 
-LEADING = 10
+LEADING = 20
 MOST_LEADING = 1_000
 
 
@@ -30,13 +30,13 @@ def suggest(
     """Every unobserved finding, best question first.
 
     ``p_present`` is its probability given the case. ``information`` is the mutual information, in bits,
-    between its answer and which of the ``leading`` diseases the patient has. ``per_cost`` ranks by that over
+    between its answer and which of the ``leading`` suspects the patient has. ``per_cost`` ranks by that over
     ``cost``.
     """
     belief = belief_of(kb, case, assume, seed)
     if how_many(leading) > MOST_LEADING:
         raise QmrError(f"'leading' is {leading:,} diseases; the limit is {MOST_LEADING:,}.")
-    expected = forecast(belief, belief.leaders(leading))
+    expected = forecast(belief, suspects(belief, leading))
     findings = unobserved(kb, case)
     information, cost = expected.information[findings], costs(kb).to_numpy()[findings]
     table = named(
@@ -52,6 +52,16 @@ def suggest(
     return table.sort_values(
         "information_per_cost" if per_cost else "information", ascending=False, kind="stable"
     )
+
+
+def suspects(belief: Belief, count: int) -> Ints:
+    """The diseases whose probability the present findings have raised most.
+
+    Ranking by posterior alone would spend questions on common diseases that nothing in the case points to.
+    A hundredth of the prior is left in, so that those still lead when there is no finding.
+    """
+    anyway = 0 if belief.network.single_disease else 0.99 * belief.evidence.folded_prior
+    return np.argsort(anyway - belief.posterior, kind="stable")[:count]
 
 
 def unobserved(kb: KnowledgeBase, case: Case) -> Ints:

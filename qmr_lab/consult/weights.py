@@ -82,12 +82,11 @@ def _exact(belief: Belief, disease: int, places: Ints | None = None) -> Floats |
 
 def _estimated(belief: Belief, disease: int) -> Floats | None:
     """From two runs, with the disease assumed present and absent."""
-    from .surprise import log_chances
+    from .surprise import from_draws, from_sweeps
 
-    if belief.exact:  # draws then serve only for a small correction
-        belief = replace(belief, draws=belief.draws // 4)
+    log_chances, draws = (from_sweeps, belief.draws // 4) if belief.exact else (from_draws, belief.draws // 2)
     try:
-        sick, well = (belief.with_priors({disease: state}) for state in (1, 0))
+        sick, well = (replace(belief, draws=draws).with_priors({disease: state}) for state in (1, 0))
     except QmrError:
         return None
     log_ratio = log_chances(sick) - log_chances(well)

@@ -5,9 +5,11 @@ python -m tests.benchmarks.bench_consult [speed] [accuracy] [questions]
 
 import sys
 from dataclasses import replace
+from itertools import chain, product
 from unittest.mock import patch
 
 import numpy as np
+from joblib import Parallel, delayed
 
 import qmr_lab as qmr
 from qmr_lab.consult.belief import Belief, _belief
@@ -16,7 +18,7 @@ from qmr_lab.network import caused
 from tests.benchmarks.timing import print_table, seconds, written
 from tests.helpers import reference
 
-PATIENTS = {"internal-medicine": 200, "qmr-size": 200, "rare-disease": 100}
+PATIENTS = 300
 QUESTIONS = 10
 
 
@@ -102,18 +104,43 @@ def outcome(patient, choose, questions=QUESTIONS):
     return leaders[0] in patient.diagnoses, set(leaders) == set(patient.diagnoses)
 
 
-def questions():
-    rows, ways = [], (commonest, leaders_most_frequent, suggested)
-    for name, count in PATIENTS.items():
-        patients = (qmr.hidden_patient(qmr.load_kb(name), number + 1) for number in range(count))
-        outcomes = np.array([[outcome(it, None, 0), *(outcome(it, way) for way in ways)] for it in patients])
-        for test, right in zip(("Leader", "All"), outcomes.T.astype(float), strict=True):
-            gain = right[3] - right[1 + right[1:3].mean(axis=1).argmax()]
-            lead = f"{100 * gain.mean():.0f} ± {196 * gain.std(ddof=1) / np.sqrt(count):.0f}"
-            rows.append([name, count, test, *(f"{it:.0%}" for it in right.mean(axis=1)), lead])
-    print_table(
-        ["Knowledge base", "Patients", "Right", "None", "Commonest", "Leader's", "Suggested", "Lead"], rows
+def patients(kb, evenly):
+    """Drawn by the priors, or with one disease each and no disease favoured. The model keeps its own priors."""
+    source = kb.with_tables(
+        diseases=kb.diseases.assign(prior=1e-3 / len(kb.diseases)),
+        findings=kb.findings.assign(leak=kb.network.leak),
     )
+    for number in range(1, PATIENTS + 1):
+        yield replace(qmr.hidden_patient(source, number), kb=kb) if evenly else qmr.hidden_patient(kb, number)
+
+
+def lines_for(name, evenly):
+    ways = (commonest, leaders_most_frequent, suggested)
+    drawn = patients(qmr.load_kb(name), evenly)
+    outcomes = np.array([[outcome(it, None, 0), *(outcome(it, way) for way in ways)] for it in drawn], float)
+    lines = []
+    for test, right in zip(("Leader", "All"), outcomes.T, strict=True):
+        gain = right[3] - right[1 + right[1:3].mean(axis=1).argmax()]
+        lead = f"{100 * gain.mean():+.0f} ± {196 * gain.std(ddof=1) / np.sqrt(PATIENTS):.0f}"
+        shares = (f"{it:.0%}" for it in right.mean(axis=1))
+        lines.append([name, "Evenly" if evenly else "By priors", test, *shares, lead])
+    return lines[:1] if evenly or name == "rare-disease" else lines
+
+
+def questions():
+    runs = [*product(("internal-medicine", "qmr-size"), (False, True)), ("rare-disease", False)]
+    tables = Parallel(2)(delayed(lines_for)(*run) for run in runs)
+    header = [
+        "Knowledge base",
+        "Drawn",
+        "Right",
+        "No questions",
+        "Commonest",
+        "Leader's",
+        "Suggested",
+        "Lead",
+    ]
+    print_table(header, chain(*tables))
 
 
 if __name__ == "__main__":

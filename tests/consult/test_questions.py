@@ -7,7 +7,7 @@ from pytest import approx
 from scipy.stats import entropy
 
 import qmr_lab as qmr
-from tests.consult.oracle import extreme, problem
+from tests.consult.oracle import Oracle, extreme, problem
 from tests.helpers import kb_of, reference
 
 
@@ -23,7 +23,11 @@ def mutual_information(oracle, finding, diseases):
 def check_suggestions(oracle, leading, tolerance):
     kb, case = oracle.kb, oracle.case
     table = qmr.suggest(kb, case, leading=leading, assume=oracle.assume)
-    leaders = sorted(kb.diseases.index, key=oracle.has, reverse=True)[:leading]
+    before, share = (
+        Oracle(kb, qmr.Case(absent=case.absent), oracle.assume),
+        0.99 * (not kb.network.single_disease),
+    )
+    leaders = sorted(kb.diseases.index, key=lambda d: share * before.has(d) - oracle.has(d))[:leading]
     assert set(table.index) == set(kb.findings.index) - {*case.present, *case.absent}
     assert table["information"].is_monotonic_decreasing
     for finding, row in table.iterrows():
@@ -82,6 +86,12 @@ def test_cost_reorders_and_a_free_useless_finding_stays_last():
     kb = kb.with_tables(findings=kb.findings.assign(cost=[10, 1, 0, None]))
     assert list(qmr.suggest(kb, qmr.Case()).index) == ["f0", "f1", "f3", "f2"]
     assert list(qmr.suggest(kb, qmr.Case(), per_cost=True).index) == ["f1", "f3", "f0", "f2"]
+
+
+def test_questions_follow_the_findings_and_not_a_common_bystander():
+    kb = kb_of([0.4, 0.01], [[0, 0.5], [0, 0.9], [0.9, 0]], [0.02, 0.01, 0.01])
+    assert qmr.suggest(kb, qmr.Case(), leading=1).index[0] == "f2"
+    assert qmr.suggest(kb, qmr.Case(["f0"]), leading=1).index[0] == "f1"
 
 
 def test_nothing_left_to_ask():

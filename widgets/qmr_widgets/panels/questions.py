@@ -29,9 +29,9 @@ class NextQuestionPanel(ConsultingPanel):
         self.per_cost = widgets.Checkbox(description="Per unit of cost", indent=False)
         self.kind = widgets.Dropdown(options=[ANY], tooltip="Kind of finding")
         self.leading = widgets.Dropdown(
-            options=[(f"About the top {count}", count) for count in (2, 3, 5, LEADING, 30)],
+            options=[(f"About the top {count}", count) for count in (2, 3, 5, 10, LEADING)],
             value=LEADING,
-            tooltip="How many leading diseases to learn about",
+            tooltip="How many of the diseases that the findings point to",
         )
         for control in (self.leading, self.per_cost, self.kind):
             self.on(control, lambda _: self.redraw())
