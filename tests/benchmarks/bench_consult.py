@@ -105,7 +105,7 @@ def outcome(patient, choose, questions=QUESTIONS):
 
 
 def patients(kb, evenly):
-    """Drawn by the priors, or with one disease each and no disease favoured. The model keeps its own priors."""
+    """Drawn by the priors, or with one disease each and none favoured. The model keeps its own priors."""
     source = kb.with_tables(
         diseases=kb.diseases.assign(prior=1e-3 / len(kb.diseases)),
         findings=kb.findings.assign(leak=kb.network.leak),

@@ -80,6 +80,15 @@ def test_the_utilities_can_be_typed_and_uploaded(chest_pain):
     assert "u.csv, row 3" in panel.error.value and list(panel.utilities.index) == ["Watch", "Operate"]
 
 
+def test_any_open_test_can_be_weighed(chest_pain):
+    panel = qmr_widgets.DecisionPanel(qmr_widgets.Session(chest_pain)).wait()
+    last = panel.tests.frame.index[-1]
+    panel.choose(last)
+    assert [row["key"] for row in panel.wait().tests.content["rows"] if row["marked"]] == [last]
+    with pytest.raises(qmr.QmrError, match="already"):
+        panel.choose(panel.session.case.present[0])
+
+
 def test_the_spreadsheet_takes_diseases_and_findings(chest_pain):
     panel = qmr_widgets.SpreadsheetPanel(qmr_widgets.Session(chest_pain))
     panel.choose("diseases", ["angina"])

@@ -14,6 +14,7 @@ from ..charts.decision import decision_chart
 from ..kit.chart import Chart
 from ..kit.files import Download, Upload
 from ..kit.layout import row
+from ..kit.picker import Picker
 from ..kit.table import Column, Table
 from ..kit.text import Prose, html, percent
 from ..session import State
@@ -22,6 +23,7 @@ from .consulting import ConsultingPanel, ask, in_focus
 HEADS = ("Action", "Utility with the disease", "Utility without it")
 HINT = "These utilities are made up, to show the method: they are not clinical advice. Higher is better."
 VALUE = "The gain in expected utility from choosing the action after the answer."
+LINES = 4
 POINTS = "{:,.2f}".format
 
 
@@ -50,12 +52,15 @@ class DecisionPanel(ConsultingPanel):
                 "cost": Column("Cost", POINTS),
                 "worth_it": Column("Worth it", lambda so: "yes" if so else "no"),
             },
-            on_pick=self.action(self._choose),
-            page_size=4,
+            on_pick=self.action(self.choose),
+            page_size=LINES,
         )
         self.answers = (self.verdict, self.chart, self.worth, self.tests)
         controls = row(self.button("Add an action", self._add), self.upload, save, self.price)
-        return [self.grid, controls, Prose(HINT, "hint"), *self.answers]
+        self.search = Picker(
+            "Find any test", lambda: self.session.kb.tables.findings, self.action(self.choose)
+        )
+        return [self.grid, controls, Prose(HINT, "hint"), *self.answers, self.search]
 
     def refresh(self, state: State) -> None:
         if self._typed() != self.utilities.reset_index().to_numpy().tolist():
@@ -74,7 +79,9 @@ class DecisionPanel(ConsultingPanel):
 
         kept = self._test in decision.tests.index
         chosen = [self._test] if kept else list(decision.tests.index[:1])
-        self.tests.show(decision.tests, chosen, self.tests.content["page"] if kept else 0)
+        self.tests.show(
+            decision.tests, chosen, decision.tests.index.get_loc(self._test) // LINES if kept else 0
+        )
         self.chart.show(decision.curves(*chosen))
         self.worth.say(_worth(decision.tests.loc[chosen[0]]) if chosen else "")
 
@@ -110,7 +117,10 @@ class DecisionPanel(ConsultingPanel):
     def _remove(self, place: int) -> None:
         self.set_utilities(self.utilities.drop(self.utilities.index[place]))
 
-    def _choose(self, test: str) -> None:
+    def choose(self, test: str) -> None:
+        """Weigh this test, by id."""
+        if test not in self.tests.frame.index:
+            raise qmr.QmrError("The case already gives that test's answer.")
         self._test = test
         self.redraw()
 
