@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ..errors import counted
 from . import Format, FormatOption
 
 
@@ -25,7 +26,7 @@ def check(
     else:
         typer.echo(table_bytes(report, form), nl=False)
     counts = {"error": errors, "warning": len(report) - errors}
-    summary = ", ".join(f"{count} {name}{'s' * (count != 1)}" for name, count in counts.items())
+    summary = ", ".join(counted(count, name) for name, count in counts.items())
     typer.echo(f"{kb}: {summary}.", err=bool(errors) or form is not Format.table)
     if errors:
         raise typer.Exit(2)

@@ -8,7 +8,7 @@ import numpy as np
 from .. import progress
 from ..arrays import Floats, Ints, entry_rows, log_not, noisy_or, sum_by
 from ..case import MOST_FINDINGS, Case
-from ..errors import QmrError
+from ..errors import QmrError, counted
 from ..network import Network
 from .base import KnowledgeBase
 
@@ -85,7 +85,7 @@ def simulate_case(
         absent=list(network.findings[asked[~is_present[asked]][:absent]]),
         diagnoses=list(network.diseases[chosen]),
         id=id,
-        title=f"{diseases} disease{'s' * (diseases > 1)}, {len(reported)} findings",
+        title=f"{counted(diseases, 'disease')}, {counted(len(reported), 'finding')}",
     )
 
 

@@ -3,6 +3,7 @@
 import ipywidgets as widgets
 
 import qmr_lab as qmr
+from qmr_lab.errors import counted
 
 from ..kit.panel import Panel
 from ..kit.text import Prose, folded, html
@@ -27,9 +28,7 @@ class ChecksPanel(Panel):
             first = report if state.kb is state.original else qmr.check(state.original)
             self._known = state.original, set(first["message"])
         report = report.assign(old=report["message"].isin(self._known[1])).sort_values(["severity", "old"])
-        counts = ", ".join(
-            f"{n:,} {kind}{'s' * (n != 1)}" for kind, n in report["severity"].value_counts().items()
-        )
+        counts = ", ".join(counted(n, kind) for kind, n in report["severity"].value_counts().items())
         new = report["message"][~report["old"]]
         summary = html("Checks: {}.", counts) + (html(" <b>New:</b> {}", new.iloc[0]) if len(new) else "")
         lines = [f"{it.severity.capitalize()}: {it.message}" for it in report.head(MOST_LISTED).itertuples()]

@@ -22,7 +22,7 @@ FIELDS = {  # each column, with a hint
     "diseases": {
         "name": "",
         "prior": "Share of all patients: 0.02 or 2%",
-        "sex": "female or male, if only one",
+        "sex": "if only one",
         "system": "Organ system",
         **SHARED,
     },

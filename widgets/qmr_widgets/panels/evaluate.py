@@ -168,7 +168,8 @@ class EvaluatePanel(Panel):
         }[self.kind.value]
         if not rows["note"].any():
             rows = rows.drop(columns="note")
-        self.cases.show(rows.assign(case=rows.index), [self.session.case.id])
+        titles = {it.case.id: it.case.title or it.case.id for it in self.contrast.after.labelled}
+        self.cases.show(rows.assign(case=rows.index.map(titles)), [self.session.case.id])
 
     def _open(self, id_: str) -> None:
         if self.contrast:

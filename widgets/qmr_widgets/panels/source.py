@@ -3,6 +3,7 @@
 import ipywidgets as widgets
 
 import qmr_lab as qmr
+from qmr_lab.errors import counted
 from qmr_lab.formats.kb_files import read_kb_file
 from qmr_lab.knowledge.builtin import BUILT_IN, TITLES
 
@@ -37,7 +38,7 @@ class SourcePanel(Panel):
         self._left[self._title] = state
         self.choice.value = self._title
         kb = state.kb
-        sizes = f"{len(kb.diseases):,} diseases, {len(kb.findings):,} findings"
+        sizes = f"{counted(len(kb.diseases), 'disease')}, {counted(len(kb.findings), 'finding')}"
         credit, _, more = kb.settings.provenance.partition(". ")
         self.about.say(
             html(
