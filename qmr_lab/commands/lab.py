@@ -2,7 +2,7 @@
 
 import shutil
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,7 +18,7 @@ def lab(
     from jupyterlab.labapp import LabApp
 
     copy_notebooks(folder)
-    LabApp.launch_instance(
+    server = LabApp.initialize_server(
         [
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--ServerApp.open_browser={browser}",
@@ -31,6 +31,14 @@ def lab(
             *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
         ]
     )
+    server.web_app.settings["page_config_hook"] = _without_news
+    server.start()
+
+
+def _without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Drop the pop-up that offers Jupyter's news, for this server only."""
+    news = "@jupyterlab/apputils-extension:announcements"
+    return {**page, "disabledExtensions": [*page["disabledExtensions"], news]}
 
 
 def copy_notebooks(folder: Path) -> None:
