@@ -23,7 +23,7 @@ def score_chart(rows: Rows) -> ChartType:
     base = (
         alt.Chart(rows)
         .transform_calculate(label=label, **{title: f"datum.{term}" for term, (title, _) in TERMS.items()})
-        .encode(line.axis(names_axis("split(datum.label, '\u2063')[0]", 26)))
+        .encode(line.axis(names_axis("split(datum.label, '\u2063')[0]", 26, room=3)))
     )
     legend = alt.Legend(title=None, orient="top", columns=3)
     bars = (
@@ -36,4 +36,4 @@ def score_chart(rows: Rows) -> ChartType:
         )
     )
     total = base.mark_rule(strokeWidth=3, yOffset=-11, y2Offset=11).encode(x="score:Q", y2="label:N")
-    return (bars + total).properties(height=alt.Step(30))
+    return (bars + total).properties(height=alt.Step(41))

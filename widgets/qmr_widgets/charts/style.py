@@ -25,17 +25,15 @@ def wrapped(text: str, width: int | str = 34) -> str:
     return rf"split(trim(replace({text} + ' ', regexp('(.{{1,{width}}})\\s', 'g'), '$1\n')), '\n')"
 
 
-def names_axis(label: str = "datum.label", width: int = 34) -> alt.Axis:
-    """An axis of disease or finding names that wraps them instead of clipping them."""
-    lines = wrapped(label, width)
+def names_axis(label: str = "datum.label", width: int = 34, room: int = 2) -> alt.Axis:
+    """An axis of names that wraps them instead of clipping them. Long ones widen, to fit ``room`` lines."""
+    lines = wrapped(label, f"' + max({width}, ceil(length({label}) / {room}) + 7) + '")
     return alt.Axis(
         title=None,
         labelExpr=lines,
         labelLimit=0,
         labelLineHeight=13,
-        labelOffset=alt.ExprRef(
-            f"-6.5 * (length({wrapped(label.replace('datum.label', 'datum.value'), width)}) - 1)"
-        ),
+        labelOffset=alt.ExprRef(f"-6.5 * (length({lines.replace('datum.label', 'datum.value')}) - 1)"),
         ticks=False,
         domain=False,
         labelPadding=8,

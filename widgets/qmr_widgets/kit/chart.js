@@ -56,7 +56,9 @@ function render({ model, el }) {
     if (!el.clientWidth || rows?.length === 0) return;
     if (view && width === el.clientWidth) {
       if (rows) await view.data("rows", rows).resize().runAsync();
-      return;
+      // Vega keeps a legend's old width, so one that has grown needs a new chart.
+      const past = (label) => label.getBoundingClientRect().right > el.getBoundingClientRect().right + 1;
+      if (![...el.querySelectorAll(".role-legend-label")].some(past)) return;
     }
     const embed = await vega(model);
     width = el.clientWidth;
