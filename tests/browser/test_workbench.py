@@ -44,6 +44,27 @@ def test_in_voila(site, page):
 def test_in_jupyterlab(page, tmp_path):
     with in_jupyterlab(page, tmp_path, "dashboards/workbench.ipynb"):
         drive(page)
+        expect(page.get_by_text("official Jupyter news")).to_have_count(0)
+
+
+def test_enter_waits_for_the_last_letter(site, page):
+    page.goto(site + "workbench")
+    page.get_by_role("button", name="New").click()
+    expect(page.get_by_text("No finding is present yet.")).to_be_visible()
+    search = page.get_by_placeholder("Add a finding")
+    search.press_sequentially("low serum sodium\n")
+    expect(page.get_by_role("button", name="→ absent: Low serum sodium")).to_be_visible()
+    expect(search).to_have_value("")
+    expect(search).to_be_focused()
+
+
+def test_a_legend_that_grows_stays_inside_its_chart(site, page):
+    page.goto(site + "workbench")
+    page.get_by_role("tab", name="convergence").click()
+    legend = page.locator(".qmr-tabs .role-legend-label")
+    expect(legend.filter(has_text="Pneumococcal")).to_be_visible()
+    page.get_by_role("button", name="New", exact=True).click()
+    expect(legend.filter(has_text="Chronic obstructive")).to_be_in_viewport(ratio=1)
 
 
 def test_a_case_is_built_by_keyboard_with_a_typo(site, page):

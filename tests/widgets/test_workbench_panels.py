@@ -141,3 +141,10 @@ def test_long_work_gives_way_and_only_the_newest_job_runs():
         worker.submit(lambda number=number: ran.append(number))
     worker.wait()
     assert (ran[-1], "endless" in ran, shown[-1]) == (2, False, None)
+
+
+def test_the_matches_of_a_search_follow_the_knowledge_base(session):
+    panel = qw.CasePanel(session)
+    panel.search.query.value = "sodium"
+    session.open("internal-medicine")
+    assert "Low serum sodium" in set(panel.search.matches.frame["name"])

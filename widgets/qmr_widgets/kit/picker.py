@@ -1,13 +1,25 @@
 """Search for a disease or a finding. It stays quick with tens of thousands, where a Combobox stalls."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
+import anywidget
 import ipywidgets as widgets
+import traitlets
 
 from qmr_lab.knowledge.vocabulary import Vocabulary
 
+from .style import asset
 from .table import Column, Handler, Table
+
+
+class SearchBox(anywidget.AnyWidget):
+    """A text box whose Enter travels with its text. That of ``widgets.Text`` overtakes the last letters."""
+
+    _esm = asset("search_box.js")
+    value = traitlets.Unicode().tag(sync=True)
+    placeholder = traitlets.Unicode().tag(sync=True)
+    disabled = traitlets.Bool().tag(sync=True)
+    enters = traitlets.Int().tag(sync=True)
 
 
 class Picker(widgets.Box):
@@ -22,7 +34,7 @@ class Picker(widgets.Box):
         extra: Mapping[str, Column] | None = None,
     ) -> None:
         self._vocabulary, self._pick = vocabulary, self._clearing(on_pick)
-        self.query = widgets.Text(placeholder=prompt, tooltip=prompt)
+        self.query = SearchBox(placeholder=prompt)
         self.matches = Table(
             {"name": "", **(extra or {})},
             on_pick=self._pick,
@@ -31,15 +43,17 @@ class Picker(widgets.Box):
             empty="Nothing matches.",
         )
         super().__init__([self.query, self.matches], _dom_classes=["qmr-stack", "qmr-picker"])
-        self.query.observe(lambda _: self._search(), "value")
-        self.query.on_msg(self._enter)
+        self.query.observe(lambda _: self.refresh(), "value")
+        self.query.observe(lambda _: self._enter(), "enters")
 
-    def _search(self) -> None:
+    def refresh(self) -> None:
+        """Search again, as after a change of vocabulary."""
         vocabulary, query = self._vocabulary(), self.query.value.strip()
         self.matches.show(vocabulary.table.loc[vocabulary.search(query)] if query else None)
 
-    def _enter(self, _: object, message: dict[str, Any], buffers: object) -> None:
-        if message.get("event") == "submit" and len(self.matches.frame):
+    def _enter(self) -> None:
+        self.refresh()
+        if len(self.matches.frame):
             self._pick(self.matches.frame.index[0])
 
     def _clearing(self, handler: Handler) -> Handler:

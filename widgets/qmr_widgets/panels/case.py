@@ -88,6 +88,7 @@ class CasePanel(Panel):
         if self.example.options != options:
             self.example.options = options
         self.example.value = chosen
+        self.search.refresh()
         self.age.value, self.sex.value = "" if case.age is None else f"{case.age:g}", case.sex or ""
         for table, ids in ((self.present, case.present), (self.absent, case.absent)):
             table.show(
