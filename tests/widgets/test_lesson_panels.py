@@ -125,3 +125,11 @@ def test_a_diagram_has_an_arrow_for_each_arc_and_keeps_names_as_text():
     nodes = {"<a>": ([], 0.1), "b": ([], 0.1), "f": (["<a>", "b"], [[0, 1], [1, 1]])}
     drawing = show_networks({"Or": teaching.BeliefNetwork(nodes, ["<a>", "b"], ["f"])}).children[-1].value
     assert (drawing.count("<rect"), drawing.count("<path")) == (3, 2) and "<a>" not in drawing
+
+
+def test_an_answer_rounded_too_far_is_asked_for_another_digit():
+    exercise = Exercise(0.0344, ["A hint."], "A solution.")
+    exercise.typed.value = "3%"
+    assert "one more digit" in exercise.verdict.value
+    exercise.typed.value = "2%"
+    assert "too low" in exercise.verdict.value

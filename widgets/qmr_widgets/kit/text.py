@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 import ipywidgets as widgets
+import numpy as np
 from markupsafe import Markup, escape
+
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def percent(probability: float) -> str:
@@ -28,6 +31,20 @@ def chance(probability: float) -> str:
     if probability == 0 or probability >= 0.01:
         return percent(probability)
     return f"1 in {float(f'{1 / probability:.2g}'):,.0f}" if probability > 1e-12 else f"{probability:.0e}"
+
+
+def digits(value: float, significant: int = 3) -> str:
+    """A number with enough digits to check by hand.
+
+    >>> [digits(value) for value in (0, 0.5, -0.012345, 1234.5, 4.83e-5, 2.5e-9)]
+    ['0', '0.5', '−0.0123', '1,234', '0.0000483', '2.5 × 10⁻⁹']
+    """
+    if value and not 1e-5 <= abs(value) < 1e12:
+        mantissa, power = f"{value:.{significant - 1}e}".split("e")
+        return f"{digits(float(mantissa), significant)} × 10{str(int(power)).translate(RAISED)}"
+    if abs(value) >= 10**significant:
+        return f"{value:,.0f}".replace("-", "−")
+    return np.format_float_positional(value, significant, fractional=False, trim="-").replace("-", "−")
 
 
 def duration(seconds: float) -> str:

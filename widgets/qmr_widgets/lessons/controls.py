@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import ipywidgets as widgets
 
-from .tables import digits
+from ..kit.text import digits
 
 
 def slider(

@@ -10,9 +10,8 @@ from qmr_lab import QmrError
 from qmr_lab.teaching import answers
 
 from ..kit.layout import row
-from ..kit.text import Prose, html
+from ..kit.text import Prose, digits, html
 from .panel import LessonPanel
-from .tables import digits
 
 RIGHT = '<span class="qmr-right">✓ {}</span> {}'
 WRONG = '<span class="qmr-wrong">✗ {}</span> {}'
@@ -71,7 +70,7 @@ class Exercise(LessonPanel):
         self.on(self.typed, lambda _: self._judge())
         self.check, self.hint = self.button("Check", self._judge), self.button("Hint", self._next_hint)
         self.verdict, self.hints = Prose(), Prose(kind="note")
-        folded = "<details><summary>Solution</summary><b>{}.</b> {}</details>"
+        folded = "<details><summary>Solution</summary><div>The answer is <b>{}.</b></div>{}</details>"
         self.solution = Prose(html(folded, self._written(self.answer), self._solution))
         return [row(self.typed, self.check, self.hint), self.verdict, self.hints, self.solution]
 
@@ -85,6 +84,8 @@ class Exercise(LessonPanel):
             self.verdict.say(html(RIGHT, "Right:", f"{self._written(self.answer)}."))
         else:
             otherwise = f"That is too {'high' if given > self.answer else 'low'}."
+            if self._is_probability and given == round(self.answer, 2):
+                otherwise = "That is close. Give one more digit."
             advice = next((say for slip, say in self._slips.items() if self._same(given, slip)), otherwise)
             self.verdict.say(html(WRONG, f"Not {self._written(given)}.", advice))
 

@@ -18,7 +18,7 @@ from ..kit.picker import Picker
 from ..kit.table import Column, Table
 from ..kit.text import Prose, html, percent
 from ..session import State
-from .consulting import ConsultingPanel, ask, in_focus
+from .consulting import REPORTED, ConsultingPanel, ask, in_focus
 
 HEADS = ("Action", "Utility with the disease", "Utility without it")
 HINT = "These utilities are made up, to show the method: they are not clinical advice. Higher is better."
@@ -60,9 +60,11 @@ class DecisionPanel(ConsultingPanel):
         self.search = Picker(
             "Find any test", lambda: self.session.kb.tables.findings, self.action(self.choose)
         )
-        return [self.grid, controls, Prose(HINT, "hint"), *self.answers, self.search]
+        self.hint = Prose(kind="hint")
+        return [self.grid, controls, Prose(HINT, "hint"), *self.answers, self.hint, self.search]
 
     def refresh(self, state: State) -> None:
+        self.hint.say(REPORTED if state.kb.settings.reporting else "")
         if self._typed() != self.utilities.reset_index().to_numpy().tolist():
             self._lay_out()
 

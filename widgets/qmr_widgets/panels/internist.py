@@ -86,6 +86,7 @@ class InternistPanel(Panel):
         options = tuple((f"Stage {it.stage}: {it.name}", it.stage) for it in leaders.itertuples())
         if self.stage.options != options:
             self.stage.options, self.stage.index = options, 0 if options else None
+        self.stage.layout.display = None if options else "none"
         if options:
             rows = trace[trace["stage"] == self.stage.value].head(SHOWN)
             self.chart.show(rows.assign(true=rows["disease"].isin(state.case.diagnoses)))

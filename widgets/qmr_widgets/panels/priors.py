@@ -12,10 +12,13 @@ from ..kit.layout import columns, row, stack
 from ..kit.panel import Panel
 from ..kit.picker import Picker
 from ..kit.table import Column, Table
-from ..kit.text import Prose, chance, html
+from ..kit.text import Prose, chance, digits, html
 from ..session import State
 
-KEY = "Lines: eq. 8, which treats age and sex as independent. Diamonds: the rate in the statistics, smoothed."
+KEY = (
+    "Lines: eq. 8 of the 1991 paper, which treats age and sex as independent. "
+    "Diamonds: the rate in the statistics, smoothed."
+)
 
 
 class PriorsPanel(Panel):
@@ -109,15 +112,18 @@ class PriorsPanel(Panel):
 
 def _equation(terms: dict[str, float], group: str, sex: str | None) -> Markup:
     """Eq. 8 in words and then in numbers."""
-    words, numbers = [html("P(disease)")], [html("{:.3g}", terms["overall"])]
+    words, numbers = [html("P(disease)")], [html("{}", digits(terms["overall"]))]
     fraction = '<span class="qmr-fraction"><span>{}</span><span>{}</span></span>'
     for trait, label in (("age", group), ("sex", sex)):
         if f"p_{trait}" in terms:
             words.append(html(fraction, f"P({label} | disease)", f"P({label})"))
             numbers.append(
-                html(fraction, f"{terms[f'p_{trait}_given_disease']:.3g}", f"{terms[f'p_{trait}']:.3g}")
+                html(fraction, digits(terms[f"p_{trait}_given_disease"]), digits(terms[f"p_{trait}"]))
             )
     times = Markup(" × ").join
     return html(
-        "<div>Eq. 8: {}</div><div>= {} = <b>{:.3g}</b></div>", times(words), times(numbers), terms["prior"]
+        "<div>Eq. 8: {}</div><div>= {} = <b>{}</b></div>",
+        times(words),
+        times(numbers),
+        digits(terms["prior"]),
     )

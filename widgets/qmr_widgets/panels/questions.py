@@ -16,6 +16,7 @@ from .consulting import REPORTED, ConsultingPanel, ask, bits
 
 ANY = "Any kind of finding"
 MOST_STEPS = 15
+KEY = "Bits measure how much an answer is expected to tell, from 0 to 1."
 BITS = (
     "How much the answer is expected to tell about the leading diseases. A yes or no can give at most 1 bit."
 )
@@ -63,7 +64,7 @@ class NextQuestionPanel(ConsultingPanel):
             self.kind.options, self.kind.value = kinds, ANY
         self.kind.disabled = len(kinds) == 1
         self.per_cost.disabled = bool(state.kb.findings["cost"].isna().all())
-        self.hint.say(REPORTED if state.kb.settings.reporting else "")
+        self.hint.say(f"{KEY} {REPORTED}" if state.kb.settings.reporting else KEY)
         self.undo.disabled = not state.steps
 
     def draw(self, state: State) -> None:

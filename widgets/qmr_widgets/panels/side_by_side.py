@@ -14,9 +14,9 @@ from ..session import State
 
 ASSUMPTIONS = html(
     "<b>Tabular Bayes (TB)</b> assumes exactly one disease. <b>Iterative TB (ITB)</b> concludes the "
-    "leaders, drops what they explain and repeats; it only ranks. <b>Simulation</b> samples 40,000 sets "
-    "of diseases. The <b>reference</b> is the model's own answer, and an error is the largest gap from "
-    "it. ★ marks a true diagnosis."
+    "leaders, drops what they explain and repeats; it only ranks (ties share a rank). <b>Simulation</b> "
+    "samples 40,000 sets of diseases. The <b>reference</b> is the model's own answer; an error is the "
+    "largest gap from it. ★ marks a true diagnosis."
 )
 INTERNIST = html(" <b>INTERNIST-1</b> adds up points for evoking strengths, and uses no probabilities.")
 QUICK = 0.05  # seconds. A reference that took longer last time follows the other columns.

@@ -67,4 +67,5 @@ class SourcePanel(Panel):
         if state := self._left.get(title):
             self.session.update(kb=state.kb, original=state.original, case=state.case)
         else:
+            self.about.say(f"Opening {title}…")
             self.session.open(next(name for name in BUILT_IN if TITLES[name] == title))

@@ -10,7 +10,7 @@ from ..session import State
 HOW = (
     "Each stage runs tabular Bayes on the findings that are left, concludes every disease above 5%, and "
     "removes the findings that those can cause. Each round starts again with all the findings, without "
-    "the diseases concluded so far."
+    "the diseases concluded so far. A concluded disease raises the priors of those linked to it."
 )
 
 

@@ -84,4 +84,5 @@ class NetworkPanel(ConsultingPanel):
         rows = ask(qmr.case_network, state)
         drawn, listed = (rows["kind"] == "finding").sum(), len(state.case.present) + len(state.case.absent)
         self.chart.show(rows)
-        self.hint.say(f"{NETWORK} It shows {drawn} of the case's {listed} findings.")
+        partly = f" It shows {drawn} of the case's {listed} findings." if drawn < listed else ""
+        self.hint.say(NETWORK + partly if listed else NO_FINDINGS)
