@@ -1,13 +1,14 @@
 """The knowledge base: tables, settings and example cases. Every edit makes a new one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from ..case import Case
+from ..errors import QmrError
 from ..network import Network
 from .mappings import Mappings
 from .settings import Settings
@@ -65,6 +66,9 @@ class KnowledgeBase:
 
     def with_settings(self, **changes: Any) -> "KnowledgeBase":
         """A knowledge base with some fields of ``Settings`` changed."""
+        known = [setting.name for setting in fields(Settings)]
+        if unknown := [name for name in changes if name not in known]:
+            raise QmrError(f"There is no setting {unknown[0]!r}. Choose from {', '.join(known)}.")
         return replace(self, settings=replace(self.settings, **changes))
 
     def with_tables(self, **changes: pd.DataFrame) -> "KnowledgeBase":
@@ -74,5 +78,6 @@ class KnowledgeBase:
 
 def _as_in_files(**tables: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {
-        name: table.reset_index() if table.index.name == "id" else table for name, table in tables.items()
+        name: table.reset_index() if isinstance(table, pd.DataFrame) and table.index.name == "id" else table
+        for name, table in tables.items()
     }

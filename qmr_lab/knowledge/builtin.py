@@ -13,6 +13,7 @@ from ..errors import QmrError
 from ..formats.cases import load_cases
 from ..formats.kb_files import read_kb
 from ..storage import BUNDLED, PACKAGE, cache_folder, cached
+from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .synthetic import synthetic_kb
 
@@ -25,15 +26,16 @@ TITLES = {
 BUILT_IN = tuple(TITLES)
 
 
+@checks_arguments
 def load_kb(source: str | PathLike[str] = BUILT_IN[0]) -> KnowledgeBase:
     """A built-in knowledge base by its name, or one from a folder, .zip or .xlsx."""
     if source in BUILT_IN:
         return _built_in(str(source))
-    if not isinstance(source, str | PathLike) or not Path(source).exists():
+    if not (path := Path(source).expanduser()).exists():
         raise QmrError(
             f"'{source}' is neither a built-in knowledge base ({', '.join(BUILT_IN)}) nor a file or folder."
         )
-    return read_kb(Path(source))
+    return read_kb(path)
 
 
 @cache

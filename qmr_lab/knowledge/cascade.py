@@ -53,10 +53,8 @@ def renamed_ids(before: Vocabulary, after: Vocabulary) -> dict[str, str]:
     gone, come = old[~old.index.isin(new.index)], new[~new.index.isin(old.index)]
     by_name = {name: id_ for id_, name in come.drop_duplicates(keep=False).items()}
     moved = {id_: by_name[name] for id_, name in gone.drop_duplicates(keep=False).items() if name in by_name}
-    if after.kind == "finding":
-        former = after.table.loc[come.index, "former_ids"].items()
-        moved |= {old: id_ for id_, cell in former for old in cell.split("|") if old in gone.index}
-    return moved
+    former = after.table.loc[come.index, "former_ids"].items()
+    return moved | {old: id_ for id_, cell in former for old in cell.split("|") if old in gone.index}
 
 
 def carried(
@@ -106,6 +104,6 @@ def _translator(
             return term
         if (new := moved.get(old, old)) not in after.table.index:
             return None
-        return term if meaning(after, term) == new else new
+        return term if term != old and meaning(after, term) == new else new
 
     return translate

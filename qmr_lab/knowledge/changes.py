@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .cascade import references, renamed_ids
 from .cells import number_text
@@ -14,6 +15,7 @@ from .schema import SCHEMAS
 COLUMNS = ["table", "change", "what", "column", "before", "after"]
 
 
+@checks_arguments
 def diff(before: KnowledgeBase, after: KnowledgeBase) -> pd.DataFrame:
     """A row for each table row that was "added" or "removed", and for each cell or setting that "changed".
 

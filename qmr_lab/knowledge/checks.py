@@ -45,7 +45,8 @@ def _report(errors: list[Fault], warnings: list[Fault]) -> pd.DataFrame:
 
 def _message(fault: Fault) -> str:
     text = str(Fault(fault.text, column=fault.column))
-    return text[:1].upper() + text[1:]
+    is_placed = fault.file or fault.column is not None  # otherwise it may start with a file's name
+    return text[:1].upper() + text[1:] if is_placed else text
 
 
 def _place(kb: KnowledgeBase, case_id: str) -> Fault:

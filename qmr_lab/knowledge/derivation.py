@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..errors import QmrError
 from ..network import CAP
+from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .demographics import age_range
 from .discharges import CELL, MEASURES, SHORT_CODE, Layer, Survey, plain_code
@@ -17,6 +18,7 @@ from .smoothing import smoothed_shares
 FEWEST_RECORDS = 0.5  # a disease that the survey missed counts as this many records
 
 
+@checks_arguments
 def derive_priors(
     kb: KnowledgeBase,
     discharges: pd.DataFrame,

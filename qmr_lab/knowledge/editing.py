@@ -10,6 +10,7 @@ from itertools import count
 import pandas as pd
 
 from ..errors import QmrError
+from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .cascade import with_entries
 from .rows import Cells, row_of, with_row
@@ -19,8 +20,9 @@ from .vocabulary import Vocabulary
 SET_BY_USER = {"prior_source": "Set by the user.", "records": None}
 
 
+@checks_arguments
 def new_kb(
-    title: str = "My knowledge base", disease: str = "First disease", prior: float = 0.01
+    title: str = "My knowledge base", disease: str = "First disease", prior: float | str = 0.01
 ) -> KnowledgeBase:
     """The least that a knowledge base can hold: one disease, with no findings yet."""
     kb = KnowledgeBase.from_tables(
@@ -31,29 +33,31 @@ def new_kb(
     return KnowledgeBase(kb.tables, Settings(title=title))
 
 
+@checks_arguments
 def add_disease(kb: KnowledgeBase, name: str, prior: float | str, **cells: object) -> KnowledgeBase:
     """Its id is made from its name, unless you give one."""
     return _add(kb, kb.tables.diseases, {"name": name, "prior": prior, **cells})
 
 
+@checks_arguments
 def add_finding(kb: KnowledgeBase, name: str, **cells: object) -> KnowledgeBase:
     """Give ``import_`` or ``leak``. Its id is made from its name, unless you give one."""
     return _add(kb, kb.tables.findings, {"name": name, **cells})
 
 
+@checks_arguments
 def change_disease(kb: KnowledgeBase, disease: str, **cells: object) -> KnowledgeBase:
-    """A new ``id`` or ``name`` carries over to the other tables and the cases."""
+    """A new ``id`` or ``name`` carries over to all tables and cases. An old id joins ``former_ids``."""
     return _change(kb, kb.tables.diseases, disease, (SET_BY_USER if "prior" in cells else {}) | cells)
 
 
+@checks_arguments
 def change_finding(kb: KnowledgeBase, finding: str, **cells: object) -> KnowledgeBase:
-    """A new ``id`` or ``name`` carries over likewise. The old id joins ``former_ids``, for case files."""
-    old = kb.findings.loc[kb.tables.findings.resolve(finding)]
-    if cells.get("id", old.name) != old.name:
-        cells = {"former_ids": f"{old['former_ids']}|{old.name}".lstrip("|"), **cells}
+    """A new ``id`` or ``name`` carries over likewise."""
     return _change(kb, kb.tables.findings, finding, cells)
 
 
+@checks_arguments
 def remove_disease(kb: KnowledgeBase, disease: str) -> KnowledgeBase:
     """Its links and statistics go with it. A case keeps it as a diagnosis, now an unlisted one."""
     if len(kb.diseases) == 1:
@@ -61,25 +65,30 @@ def remove_disease(kb: KnowledgeBase, disease: str) -> KnowledgeBase:
     return _remove(kb, kb.tables.diseases, disease)
 
 
+@checks_arguments
 def remove_finding(kb: KnowledgeBase, finding: str) -> KnowledgeBase:
     """Its links go with it, and it leaves the cases. In a hierarchy, its parents take over its children."""
     return _remove(kb, kb.tables.findings, finding)
 
 
+@checks_arguments
 def set_link(kb: KnowledgeBase, disease: str, finding: str, **cells: object) -> KnowledgeBase:
     """Add or change a link. A new ``frequency`` replaces any ``probability``, which would override it."""
     return _set(kb, "links", _link(kb, disease, finding), cells)
 
 
+@checks_arguments
 def remove_link(kb: KnowledgeBase, disease: str, finding: str) -> KnowledgeBase:
     return _unset(kb, "links", _link(kb, disease, finding))
 
 
+@checks_arguments
 def set_disease_link(kb: KnowledgeBase, disease: str, related: str, **cells: object) -> KnowledgeBase:
     """Add or change how often ``disease`` brings ``related`` with it, which ITB and INTERNIST-1 use."""
     return _set(kb, "disease_links", _disease_link(kb, disease, related), cells)
 
 
+@checks_arguments
 def remove_disease_link(kb: KnowledgeBase, disease: str, related: str) -> KnowledgeBase:
     return _unset(kb, "disease_links", _disease_link(kb, disease, related))
 
@@ -104,6 +113,8 @@ def _add(kb: KnowledgeBase, vocabulary: Vocabulary, cells: Cells) -> KnowledgeBa
 def _change(kb: KnowledgeBase, vocabulary: Vocabulary, term: str, cells: Cells) -> KnowledgeBase:
     id_, name = vocabulary.resolve(term), f"{vocabulary.kind}s"
     _refuse_taken(vocabulary, cells, id_)
+    if cells.get("id", id_) != id_:  # case files may still use the old one
+        cells = {"former_ids": f"{vocabulary.table.at[id_, 'former_ids']}|{id_}".lstrip("|"), **cells}
     row = row_of(kb.tables[name], {"id": id_})
     table = with_row(kb.tables[name], name, row, cells)
     return with_entries(kb, name, table, {id_: table.at[row, "id"]})

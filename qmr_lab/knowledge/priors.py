@@ -5,10 +5,12 @@ import pandas as pd
 
 from ..case import Case
 from ..errors import QmrError
+from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .demographics import age_range
 
 
+@checks_arguments
 def priors(kb: KnowledgeBase, age: float | None = None, sex: str | None = None) -> pd.DataFrame:
     """By disease, likeliest first: the prior for such a patient, beside each term of eq. 8 that applies."""
     patient, demographics = Case(age=age, sex=sex), kb.tables.demographics
@@ -25,6 +27,7 @@ def priors(kb: KnowledgeBase, age: float | None = None, sex: str | None = None) 
     return table.sort_values("prior", ascending=False, kind="stable")
 
 
+@checks_arguments
 def prior_by_group(kb: KnowledgeBase, disease: str) -> pd.DataFrame:
     """For each age group and sex: the ``prior`` by eq. 8 and the rate in the statistics, if any."""
     disease = kb.tables.diseases.resolve(disease)
@@ -45,6 +48,7 @@ def prior_by_group(kb: KnowledgeBase, disease: str) -> pd.DataFrame:
     return table.reset_index()
 
 
+@checks_arguments
 def with_prior(kb: KnowledgeBase, disease: str, prior: float) -> KnowledgeBase:
     """A knowledge base with one prior changed. Its spread over age and sex stays."""
     if not 0 <= prior < 1:
@@ -57,6 +61,7 @@ def with_prior(kb: KnowledgeBase, disease: str, prior: float) -> KnowledgeBase:
     return kb.with_tables(diseases=diseases)
 
 
+@checks_arguments
 def with_uniform_priors(kb: KnowledgeBase) -> KnowledgeBase:
     """Every disease gets the mean prior, whatever the patient's age and sex."""
     diseases = kb.tables["diseases"]

@@ -65,6 +65,7 @@ SCHEMAS = {
             Column("system"),
             SEX,
             Column("synonyms"),
+            Column("former_ids"),
             Column("icd9"),
             Column("icd9_match", choices=("same", "broader")),
             Column("override", low=0, high=1, below_high=True),

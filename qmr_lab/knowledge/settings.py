@@ -30,6 +30,8 @@ class Settings:
         for name in ("title", "description", "provenance"):
             if not isinstance(getattr(self, name), str):
                 raise QmrError(f"'{name}' must be text, not {getattr(self, name)!r}.")
+        if not isinstance(self.mappings, Mappings) or not isinstance(self.reporting, Reporting | None):
+            raise QmrError("'mappings' must be a Mappings, and 'reporting' a Reporting or None.")
         if not isinstance(self.single_disease, bool):
             raise QmrError(f"'single_disease' must be true or false, not {self.single_disease!r}.")
         prevalence = self.leak_prevalence

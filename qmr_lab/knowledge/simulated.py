@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints, entry_rows, log_not, noisy_or, sum_by
 from ..case import MOST_FINDINGS, Case
 from ..errors import QmrError, counted
 from ..network import Network
+from .arguments import checks_arguments
 from .base import KnowledgeBase
 
 MOST_CASES = 100_000
@@ -17,6 +18,7 @@ MOST_LISTED = 0.4 * MOST_FINDINGS  # of each kind, on average, so that no case p
 RIVALS = 3  # diseases, beside the true ones, whose findings are asked about
 
 
+@checks_arguments
 def simulate_cases(
     kb: KnowledgeBase,
     count: int = 200,

@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..case import Case
 from ..errors import QmrError
+from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .mappings import LEVELS
 from .schema import MOST_LINKS
@@ -17,6 +18,7 @@ IMPORTS = np.array([4, 20, 43, 25, 8]) / 100
 EXAMPLES = ((1, 8), (2, 15), (2, 20), (3, 30), (4, 45))  # diseases and present findings of each example case
 
 
+@checks_arguments
 def synthetic_kb(
     diseases: int = 534, findings: int = 4_040, links: int = 40_740, seed: int = 0
 ) -> KnowledgeBase:

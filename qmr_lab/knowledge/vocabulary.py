@@ -39,6 +39,8 @@ class Vocabulary:
 
     def find(self, term: str) -> str | None:
         """The id that ``term`` stands for, or None if it is unknown."""
+        if not isinstance(term, str):
+            raise QmrError(f"Give the {self.kind}'s id or name as text, not as {type(term).__name__}.")
         if term in self.table.index:
             return term
         ids = self._meanings.get(_plain(term), [])

@@ -11,6 +11,7 @@ from scipy.special import fdtrc
 from ..errors import QmrError
 from ..formats.tables import read_table
 from ..formats.text import File
+from ..knowledge.arguments import checks_arguments
 from ..knowledge.base import KnowledgeBase
 from ..knowledge.faults import faults_in, refuse_faults
 from ..knowledge.mappings import LEVELS, TABLE_2
@@ -85,6 +86,7 @@ class Regression:
         return overall.with_tables(findings=findings)
 
 
+@checks_arguments
 def regress_imports(
     assessments: pd.DataFrame | File | str | PathLike[str], kb: KnowledgeBase | None = None
 ) -> Regression:
@@ -111,6 +113,7 @@ def regress_imports(
     return Regression(points, lines, table[["type", "import", "fitted", "stderr"]])
 
 
+@checks_arguments
 def findings_to_assess(kb: KnowledgeBase, each: int = 10, seed: int = 0) -> pd.DataFrame:
     """As in the paper, so many findings of each import at random, with an empty column to fill in."""
     linked = kb.findings[np.diff(kb.network.links.indptr) > 0]

@@ -53,8 +53,8 @@ def labelled(
     if not all(isinstance(case, Case) for case in listed):
         raise QmrError("Expected a list of cases, such as load_cases('cases.jsonl').")
     if not any(case.diagnoses for case in listed):
-        raise QmrError("No case has a diagnosis, so there is nothing to measure against.")
-    network, targets = kb.network, load_diagnosis_map(diagnosis_map or {})
+        raise QmrError("No case has a diagnosis to measure against. Give cases that do, or simulate some.")
+    network, targets = kb.network, load_diagnosis_map({} if diagnosis_map is None else diagnosis_map)
     known = _observations(kb.tables, network.links.indptr.tobytes())
     matched: list[Labelled] = []
     for case in distinct(listed):

@@ -37,7 +37,7 @@ def evaluate(
     workers, and the answers are the same.
     """
     method, everyone = str(method).casefold(), labelled(kb, cases, diagnosis_map)
-    names = [ablations] if isinstance(ablations, str) else ablations
+    names = [ablations] if isinstance(ablations, str) else ablations or ()
     network, run, switches = ablated(kb.network, everyone, method, names)
     outcomes = outcomes_of(network, run, method, seed, options | switches)
     tried = [outcome for it, outcome in zip(run, outcomes, strict=True) if not it.problem]

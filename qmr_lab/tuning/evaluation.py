@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Ints
 from ..case import Case
 from ..errors import QmrError
+from ..knowledge.arguments import checks_arguments
 from ..network import Network
 from .cohort import Labelled
 from .intervals import Interval, mean_interval, median_interval, share_interval
@@ -103,6 +104,7 @@ class Evaluation:
             rows[loss] = mean_interval(self.cases[loss].to_numpy()[scored], groups[scored], least=0)
         return metric_table(rows)
 
+    @checks_arguments
     def top(self, k: float) -> float:
         """The share of cases whose rank is k or better."""
         return float((self.ranks <= k).mean())

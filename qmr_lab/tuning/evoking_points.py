@@ -10,6 +10,7 @@ from ..arrays import log, log_not
 from ..errors import QmrError
 from ..formats.tables import read_table
 from ..formats.text import File
+from ..knowledge.arguments import checks_arguments
 from ..knowledge.base import KnowledgeBase
 from ..knowledge.faults import faults_in, refuse_faults
 from ..knowledge.schema import Column, Schema
@@ -90,6 +91,7 @@ def _with_logs(points: pd.DataFrame) -> pd.DataFrame:
     return points.astype({"evoking_strength": int}).reset_index(drop=True)
 
 
+@checks_arguments
 def assessment_sheet(kb: KnowledgeBase, seed: int = 0) -> pd.DataFrame:
     """The paper's design, to fill in: two common and two rare diseases, each with 7 varied findings."""
     points = evoking_points(kb).sample(frac=1, random_state=seed)
@@ -105,6 +107,7 @@ def assessment_sheet(kb: KnowledgeBase, seed: int = 0) -> pd.DataFrame:
     return sheet[[column.name for column in ASSESSMENTS.columns]]
 
 
+@checks_arguments
 def with_planted_strengths(kb: KnowledgeBase, e: float, noise: float = 0.5, seed: int = 0) -> KnowledgeBase:
     """Every link gets the strength of eq. 9 with this e, after normal noise of ``noise`` log units."""
     if not np.isfinite(e) or not 0 <= noise < np.inf:

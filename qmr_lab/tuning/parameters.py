@@ -28,7 +28,7 @@ class Parameters:
     @classmethod
     def of(cls, settings: Settings, hold: Collection[str] = ()) -> "Parameters":
         names = MAPPINGS + (REPORTING if settings.reporting else ())
-        held = {hold} if isinstance(hold, str) else set(hold)
+        held = {hold} if isinstance(hold, str) else set(hold or ())
         if unknown := held - set(names):
             raise QmrError(f"There is no {min(unknown)!r} to hold. Choose from {', '.join(names)}.")
         keys = [

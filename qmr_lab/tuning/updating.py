@@ -16,6 +16,7 @@ from ..arrays import Floats, sum_by
 from ..case import Case
 from ..errors import QmrError
 from ..formats.diagnosis_maps import MapSource
+from ..knowledge.arguments import checks_arguments
 from ..knowledge.base import KnowledgeBase
 from ..network import link_probabilities
 from .cohort import Labelled, labelled
@@ -75,7 +76,9 @@ def link_updates(
     for it in sound:
         rows = np.array([row for disease in it.truth for row in profiles.get(disease, ())], int)
         present = np.isin(finding[rows], lineage[it.seen.present].indices)
-        observed = present | unlisted_absent | (lineage[finding[rows]][:, it.seen.absent].sum(axis=1) > 0)
+        observed = (
+            present | bool(unlisted_absent) | (lineage[finding[rows]][:, it.seen.absent].sum(axis=1) > 0)
+        )
         for row, is_present in zip(rows[observed], present[observed], strict=True):
             rivals = rows[(finding[rows] == finding[row]) & (rows != row)]
             sightings.append(
@@ -99,8 +102,11 @@ def link_updates(
     return _posterior(table, expert[used], weight, caused, notes)
 
 
+@checks_arguments
 def with_updates(kb: KnowledgeBase, updates: pd.DataFrame) -> KnowledgeBase:
     """The knowledge base with the ``after`` of these rows of ``link_updates`` or ``prior_updates``."""
+    if not {"disease", "after"} <= set(updates.columns):
+        raise QmrError("The updates must be rows of link_updates or prior_updates.")
     if "finding" in updates:
         links, key = kb.links, ["disease", "finding"]
         after = links[key].join(updates.set_index(key)["after"], on=key)["after"]

@@ -9,6 +9,7 @@ import pytest
 import qmr_lab as qmr
 from qmr_lab.formats.kb_files import kb_bytes, read_kb_file
 from qmr_lab.formats.text import File
+from qmr_lab.knowledge.cascade import carried
 from tests.helpers import kb_of
 
 
@@ -41,6 +42,17 @@ def test_renaming_changes_no_answer(chest_pain):
     assert edited.network.disease_links.nnz == kb.network.disease_links.nnz
 
 
+def test_a_disease_with_a_new_name_and_then_a_new_id_is_still_itself(chest_pain):
+    edited = qmr.change_disease(
+        qmr.change_disease(chest_pain, "acute-mi", name="Infarct"), "Infarct", id="mi"
+    )
+    assert set(qmr.diff(chest_pain, edited)["change"]) == {"changed"}
+    before, after = (qmr.evaluate(kb, chest_pain.cases, "tb").ranks for kb in (chest_pain, edited))
+    assert before.equals(after)
+    by_name = qmr.Case(["smoking"], diagnoses=["Acute myocardial infarction"])
+    assert carried([by_name], chest_pain.tables, edited.tables)[0].diagnoses == ("mi",)
+
+
 def test_removal_cascades(chest_pain):
     finding, disease = chest_pain.cases[0].present[0], chest_pain.cases[0].diagnoses[0]
     kb = qmr.remove_finding(qmr.remove_disease(chest_pain, disease), finding)
@@ -68,6 +80,7 @@ def test_the_diff_lists_each_edit_once():
     assert qmr.diff(before, qmr.add_finding(after, "Cough", import_=2)).to_numpy().tolist() == [
         ["settings", "changed", "Mappings", "frequency 3", "0.5", "0.6"],
         ["diseases", "changed", "Cold", "id", "cold", "coryza"],
+        ["diseases", "changed", "Cold", "former_ids", "", "cold"],
         ["findings", "added", "Cough", "", "", "import 2"],
         ["links", "removed", "Influenza → Fever", "", "frequency 4", ""],
         ["links", "changed", "Cold → Fever", "probability", "0.2", "0.3"],
