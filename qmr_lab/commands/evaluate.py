@@ -38,16 +38,19 @@ def evaluate(
     )
     with working("Evaluating", jobs):
         result = qmr.evaluate(knowledge, cases, method, seed, diagnosis_map=targets, ablations=ablate or ())
-    contrast = None
+    contrast, notes_before = None, []
     if against or against_method or ablate:
         other = qmr.load_kb(against) if against else knowledge
         with working("Comparing", jobs):
             before = qmr.evaluate(other, cases, against_method or method, seed, diagnosis_map=targets)
         contrast = qmr.compare_evaluations(before, result)
+        notes_before = [f"Before: {note}" for note in before.notes if note not in result.notes]
 
     lines = [repr(result), *(f"  {id_}: {why}" for id_, why in result.unscored.head(MOST_LISTED).items())]
     if len(result.unscored) > MOST_LISTED:
         lines.append(f"  ... and {len(result.unscored) - MOST_LISTED:,} more, which --format csv lists.")
+    if not targets and any(it.case.diagnoses and not it.truth for it in result.labelled):
+        lines.append("If the diagnoses are in another coding, --diagnosis-map can translate them.")
     if result.calibration is not None and len(result.calibration):
         lines += ["", "Calibration", result.calibration.to_string(index=False, float_format="{:.3f}".format)]
     summary = {
@@ -56,13 +59,14 @@ def evaluate(
         "calibration": None if result.calibration is None else records(result.calibration),
         "cases": records(result.cases),
         "unscored": result.unscored.to_dict(),
-        "notes": result.notes,
+        "notes": result.notes + notes_before,
     }
     if contrast:
         lines += [
             "",
             f"Before: {against or kb} by {contrast.before.method}, with no ablation",
             repr(contrast),
+            *notes_before,
         ]
         summary["comparison"] = {
             "metrics": records(contrast.metrics),
@@ -70,4 +74,4 @@ def evaluate(
             "p_value": contrast.p_value,
             "p_value_by_diagnosis": contrast.p_value_by_diagnosis,
         }
-    show(form, "\n".join(lines), summary, (contrast or result).cases, result.notes)
+    show(form, "\n".join(lines), summary, (contrast or result).cases, result.notes + notes_before)

@@ -22,7 +22,9 @@ FIELDS = (
     Column(
         "absent", aliases=("absent_findings", "findings_absent", "negative", "negative_findings", "excluded")
     ),
-    Column("diagnoses", aliases=("diagnosis", "true_diagnosis", "disease", "diseases", "dx")),
+    Column(
+        "diagnoses", aliases=("diagnosis", "true_diagnosis", "final_diagnosis", "disease", "diseases", "dx")
+    ),
     Column("labels"),
 )
 # By each spelling's key: its rank in its field ("id" wins over "patient"), and the field.

@@ -12,14 +12,15 @@ import pandas as pd
 
 from ..case import Case
 from ..errors import QmrError
+from ..knowledge.arguments import checks_arguments
 from ..knowledge.faults import Fault, collecting, refuse_faults
 from .archives import folder_files, zip_files
 from .case_records import case_of, record_of
 from .case_tables import CASE_COLUMNS, cases_table, table_records
 from .json_records import Found, json_records
 from .phenopackets import is_phenopacket, phenopacket_case
-from .tables import read_table, table_bytes
-from .text import File, on_disk, write_file
+from .tables import read_table, table_bytes, write_table_file
+from .text import File, on_disk
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
@@ -99,7 +100,7 @@ def _cases(found: Iterable[Found], faults: list[Fault]) -> PlacedCases:
     return placed
 
 
-def cases_text(cases: Iterable[Case]) -> str:
+def cases_text(cases: Case | Iterable[Case]) -> str:
     """The cases as JSON lines."""
     return "".join(json.dumps(record_of(case), ensure_ascii=False) + "\n" for case in distinct(cases))
 
@@ -107,6 +108,8 @@ def cases_text(cases: Iterable[Case]) -> str:
 def distinct(cases: Case | Iterable[Case]) -> list[Case]:
     """The cases with a number after each repeated id, since a file that repeats one cannot be read."""
     listed = [cases] if isinstance(cases, Case) else list(cases)
+    if not all(isinstance(case, Case) for case in listed):
+        raise QmrError("Expected a list of cases, such as load_cases('cases.jsonl').")
     taken, seen = {case.id for case in listed}, Counter[str]()
     for at, case in enumerate(listed):
         seen[case.id] += 1
@@ -117,7 +120,7 @@ def distinct(cases: Case | Iterable[Case]) -> list[Case]:
     return listed
 
 
-def cases_bytes(cases: Iterable[Case], suffix: str) -> bytes:
+def cases_bytes(cases: Case | Iterable[Case], suffix: str) -> bytes:
     """The cases as a .jsonl, .json, .csv, .tsv or .xlsx file."""
     kind = suffix.casefold().lstrip(".")
     if kind == "jsonl":
@@ -132,6 +135,7 @@ def cases_bytes(cases: Iterable[Case], suffix: str) -> bytes:
     raise QmrError(f"Cases can be saved as .jsonl, .json, .csv, .tsv or .xlsx, not as '{suffix}'.")
 
 
-def save_cases(cases: Iterable[Case], path: str | PathLike[str]) -> None:
+@checks_arguments
+def save_cases(cases: Case | Iterable[Case], path: str | PathLike[str]) -> None:
     """Write cases in the format that the ending of ``path`` names."""
-    write_file(path, cases_bytes(cases, Path(path).suffix))
+    write_table_file(path, cases_bytes(cases, Path(path).suffix))

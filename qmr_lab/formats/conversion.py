@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..case import Case
 from ..errors import QmrError
+from ..knowledge.arguments import checks_arguments
 from ..knowledge.base import KnowledgeBase
 from ..knowledge.builtin import BUILT_IN, load_kb
 from ..knowledge.schema import SCHEMAS
@@ -19,6 +20,7 @@ XMLBIF_SUFFIXES = (".xmlbif", ".bifxml", ".xml")
 PathName = str | PathLike[str]
 
 
+@checks_arguments
 def convert(
     source: PathName,
     target: PathName,
@@ -38,6 +40,12 @@ def convert(
         suffix = Path(target).suffix.casefold()
         if Path(source).exists() and Path(target).exists() and Path(source).samefile(target):
             raise QmrError(f"{target} is the source itself. Choose another name.")
+        if (
+            source == "template"
+            and Path(target).expanduser().exists()
+            and holds_kb(Path(target).expanduser())
+        ):
+            raise QmrError(f"The template would replace the knowledge base in {target}. Choose another name.")
     if case is not None and suffix not in XMLBIF_SUFFIXES:
         raise QmrError("A case's part of a network can only be written as .xmlbif.")
     content = _read(source, ontology, database)
@@ -58,7 +66,7 @@ def convert(
 
 
 def _read(source: PathName, ontology: PathName | None, database: str | None) -> KnowledgeBase | list[Case]:
-    path = Path(source)
+    path = Path(source).expanduser()
     if ontology is not None or path.suffix.casefold() == ".hpoa":
         from .hpo import read_hpo
 

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import QmrError
+from ..knowledge.arguments import checks_arguments
 from ..knowledge.schema import MOST_LINKS, Schema
 from ..knowledge.validation import valid_table
 from .delimited import DELIMITERS, csv_rows, csv_text
@@ -122,6 +123,20 @@ def sheets_bytes(tables: Mapping[str, pd.DataFrame | pd.Series]) -> bytes:
     return workbook_bytes({title: table_rows(table) for title, table in tables.items()})
 
 
+@checks_arguments
 def save_table(table: pd.DataFrame | pd.Series, path: str | PathLike[str]) -> None:
     """Write a table as .csv, .tsv, .json or .xlsx, by the ending of ``path``."""
-    write_file(path, table_bytes(table, Path(path).suffix))
+    write_table_file(path, table_bytes(table, Path(path).suffix))
+
+
+def write_table_file(path: str | PathLike[str], content: bytes) -> None:
+    """Write one table, or cases, but never in the place of a workbook that holds a whole knowledge base."""
+    from .kb_files import holds_kb  # which imports this module
+
+    try:
+        taken = holds_kb(Path(path).expanduser())
+    except QmrError:  # no such file, or no workbook
+        taken = False
+    if taken:
+        raise QmrError(f"Saving over {path} would lose the knowledge base in it. Choose another name.")
+    write_file(path, content)

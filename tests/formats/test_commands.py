@@ -3,6 +3,7 @@
 import json
 import sys
 
+import pandas as pd
 import pytest
 
 import qmr_lab as qmr
@@ -79,3 +80,29 @@ def test_priors_saves_only_when_asked(run, tmp_path):
     kb = qmr.load_kb("new")
     assert kb.diseases.at["acute-mi", "prior"] == 0.01
     assert kb.tables["population"]["age_group"].unique().tolist() == ["26-55", "56+"]
+
+
+@pytest.mark.parametrize(
+    "words", [["template"], [VERSION_1 / "cases.jsonl"], ["chest-pain", "--table", "links"]]
+)
+def test_convert_keeps_a_knowledge_base_from_what_is_not_one_of_its_own(run, words):
+    run("convert", VERSION_1, "mine.xlsx")
+    code, _, err = run("convert", words[0], "mine.xlsx", *words[1:])
+    assert (code, "the knowledge base in" in err) == (2, True)
+    assert_same(qmr.load_kb("mine.xlsx"), qmr.load_kb(VERSION_1))
+
+
+def test_cases_replace_cases(run):
+    assert [run("convert", VERSION_1 / "cases.jsonl", "cases.xlsx")[0] for _ in range(2)] == [0, 0]
+
+
+def test_evaluate_says_what_the_other_knowledge_base_could_not_score(run):
+    _, out, _ = run("evaluate", "--kb", VERSION_1, "--against", "chest-pain", "--method", "tb")
+    assert any(line.startswith("Before:") and "could not be scored" in line for line in out.splitlines())
+
+
+def test_a_diagnosis_map_in_any_form(tmp_path):
+    forms = [{"Flu ": ["a", "b"]}, {"flu": "a|b"}, pd.DataFrame({"Diagnosis": "Flu", "Disease": ["a", "b"]})]
+    assert [qmr.load_diagnosis_map(form) for form in forms] == [{"flu": (("a", "b"), ())}] * 3
+    (tmp_path / "map.csv").write_text("diagnosis,broader\nFlu,a\n")
+    assert qmr.load_diagnosis_map(tmp_path / "map.csv") == {"flu": ((), ("a",))}
