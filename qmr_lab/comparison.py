@@ -92,7 +92,12 @@ def _summary(method: str, result: Result, reference: Result | None) -> str:
     elif not reference:
         verdict = ""
     elif result.estimate.posterior is None:
-        verdict = "finds {} of the top {}".format(*leaders_found(result, reference))
+        found, leaders = leaders_found(result, reference)
+        verdict = (
+            f"finds {found} of the top {leaders}"
+            if leaders > 1
+            else f"finds {'the' if found else 'another'} leader"
+        )
     else:
         verdict = f"error {100 * largest_error(result, reference):.1f} points"
     milliseconds = 1000 * result.seconds

@@ -123,14 +123,24 @@ def test_a_drag_shows_in_the_metrics_and_is_one_step(site, page):
     assert not warns(page)
 
 
+def save_notebook(page):
+    """Or JupyterLab would warn of the notebook itself. A late output can dirty it again, hence the loop."""
+    dirty = page.locator(".jp-mod-dirty")
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    for _ in range(20):
+        page.keyboard.press("Control+s")
+        page.wait_for_timeout(1_000)
+        if not dirty.count():
+            break
+    expect(dirty).to_have_count(0)
+
+
 def test_jupyterlab_warns_of_unsaved_work(page, tmp_path):
     with in_jupyterlab(page, tmp_path, "dashboards/studio.ipynb"):
         expect(page.locator(".qmr-last")).to_have_text("No changes yet.")
-        page.keyboard.press("Control+s")  # or JupyterLab would warn of the notebook itself
-        expect(page.locator(".jp-mod-dirty")).to_have_count(0)
+        save_notebook(page)
         assert not warns(page)
         page.get_by_role("slider").nth(1).press("End")
         expect(page.get_by_text("● Unsaved")).to_be_visible()
-        page.keyboard.press("Control+s")
-        expect(page.locator(".jp-mod-dirty")).to_have_count(0)
+        save_notebook(page)
         assert warns(page)
