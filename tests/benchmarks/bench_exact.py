@@ -1,12 +1,13 @@
 """``diagnose(..., method="exact")``, ordering included, beside pyAgrum's inference alone.
 
-python -m tests.benchmarks.bench_exact
+python -m tests.benchmarks.bench_exact [MOST_FINDINGS]
 
 At 40 findings pyAgrum runs in a process of its own, which is stopped at 12 GB or 60 s, and we run ``auto``.
 """
 
 import multiprocessing
 import resource
+import sys
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,8 @@ def measure(position):
 
 
 if __name__ == "__main__":
-    chosen = [position for position, (case, _) in enumerate(reference()[1]) if len(case.present) <= 40]
+    most = int(sys.argv[1]) if sys.argv[1:] else 40
+    chosen = [position for position, (case, _) in enumerate(reference()[1]) if len(case.present) <= most]
     runs = pd.DataFrame(
         map(measure, chosen), columns=["present", "ours", "theirs", "ratio", "error", "their_error"]
     )

@@ -6,6 +6,7 @@ python -m tests.benchmarks.bench_interfaces [library] [command] [browser]
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,7 +34,8 @@ def library(source, folder):
     kb = qmr.load_kb(source)
     case = kb.cases[1]
     leader = qmr.diagnose(kb, case).ranking.index[0]
-    work = {
+    cohort = qmr.simulate_cases(kb, 100)
+    work = {  # replace(kb) is a copy for which no answer has been kept
         "A new mapping": lambda: kb.with_mappings({3: 0.55}).network,
         **{
             f"`{it}`": lambda it=it: qmr.diagnose(kb, case, it).ranking
@@ -43,11 +45,14 @@ def library(source, folder):
             evidence_of(kb, case)
         ),
         "Search with a typo": lambda: kb.tables.findings.search("fevr"),
-        "`suggest`": lambda: qmr.suggest(kb, case),
-        "`sensitivity`": lambda: qmr.sensitivity(kb, case, leader),
-        "`evaluate`, its own cases": lambda: qmr.evaluate(kb, kb.cases),
+        "`suggest`": lambda: qmr.suggest(replace(kb), case),
+        "`weights_of_evidence`": lambda: qmr.weights_of_evidence(replace(kb), case, leader),
+        "`hypotheses`": lambda: qmr.hypotheses(replace(kb), case),
+        "`sensitivity`": lambda: qmr.sensitivity(kb, case, leader).tornado,
+        "`evaluate`, 100 simulated cases": lambda: qmr.evaluate(replace(kb), cohort).metrics,
+        "`fit` to those cases": lambda: qmr.fit(kb, cohort).verdict,
         "Edit a prior": lambda: qmr.with_prior(kb, leader, 0.01).network,
-        "`check`": lambda: qmr.check(kb),
+        "Edit a prior and `check`": lambda: qmr.check(qmr.with_prior(kb, leader, 0.01)),
         "Save as .zip": lambda: qmr.save_kb(kb, folder / "saved.zip"),
         "Load that .zip": lambda: qmr.load_kb(folder / "saved.zip").network,
     }

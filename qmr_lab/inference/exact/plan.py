@@ -13,8 +13,8 @@ from .order import greedy_order, improved_order, schedule
 OPEN, CLOSE, DISEASE = 0, 1, 2
 HOPELESS = 32  # bits. From here no search brings a table within reach.
 SEARCH_LIMIT = 2e9  # the work beyond which a longer search is no longer worth the wait
-LEAST_TAPE = 2**20  # entries (8 MB) that may be kept for the way back, however narrow the tables
-TAPE_TABLES = 4  # and how many of the widest
+LEAST_TAPE = 2**19  # entries (4 MB) that may be kept for the way back, however narrow the tables
+TAPE_TABLES = 3  # and how many of the widest. More would save work, but fresh memory costs more than that.
 
 
 class Steps(NamedTuple):
