@@ -9,12 +9,12 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ..core import Core
 from .order import greedy_order, improved_order, schedule
+from .tiles import LARGE_TILE_BITS
 
 OPEN, CLOSE, DISEASE = 0, 1, 2
 HOPELESS = 32  # bits. From here no search brings a table within reach.
 SEARCH_LIMIT = 2e9  # the work beyond which a longer search is no longer worth the wait
-LEAST_TAPE = 2**19  # entries (4 MB) that may be kept for the way back, however narrow the tables
-TAPE_TABLES = 3  # and how many of the widest. More would save work, but fresh memory costs more than that.
+TAPE = 2**19  # entries (4 MB) kept for the way back. More would save work, but fresh memory costs more.
 
 
 class Steps(NamedTuple):
@@ -71,16 +71,17 @@ class Plan:
 
     @property
     def tape(self) -> int:
-        """The entries set aside for keeping tables. Those that do not fit are computed again."""
-        return max(2 << self.width, min(int(self.ends[-1]), max(LEAST_TAPE, TAPE_TABLES << self.width)))
+        """The entries set aside for tables: at least two. Those that do not fit are computed again."""
+        return max(2 << self.width, min(int(self.ends[-1]), TAPE))
 
     @property
     def bytes(self) -> float:
-        """The tape, a table for the way back, and a checkpoint for each halving of the steps."""
+        """The tape, a table for the way back, a checkpoint for each halving of the steps, and two tiles."""
         if self.moments is None:
             return np.inf
         halvings = np.ceil(np.log2(self.ends[-1] / self.tape) + 1) if self.ends[-1] > self.tape else 0
-        return float(8 * (self.tape + (1 + halvings) * 2**self.width))
+        tile = 2 ** min(self.width, max(LARGE_TILE_BITS, np.diff(self.core.links.indptr).max(initial=0)))
+        return float(8 * (self.tape + (1 + halvings) * 2**self.width + 2 * tile))
 
 
 def plan_of(core: Core) -> Plan:

@@ -11,7 +11,8 @@ from numba import njit
 
 from ...arrays import Floats, Ints
 
-TILE_BITS = 11
+TILE_BITS = 12
+SHORT_RUN, LARGE_TILE_BITS = 5, 16  # a tile grows into the next cache before its runs get shorter than this
 Matrix = tuple[float, float, float, float]
 kernel = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 
@@ -38,7 +39,7 @@ def _offsets(mask: int) -> Ints:
 def tiling(bits: Ints, width: int, part: int, parts: int) -> Tiling:
     """This part of the tiles of a table, for a disease with links at these bits."""
     low = min(width, TILE_BITS)
-    while low > 0 and low + (bits >= low).sum() > TILE_BITS:
+    while low > 0 and low + (bits >= low).sum() > (TILE_BITS if low > SHORT_RUN else LARGE_TILE_BITS):
         low -= 1
     places, high = bits.copy(), 0
     for link in range(len(bits)):
@@ -64,7 +65,9 @@ def _mix(result: Floats, table: Floats, tile: Floats, prior: float, starts: Ints
     for run in range(len(starts)):
         into, without, present = result[starts[run] :], table[starts[run] :], tile[run * length :]
         for entry in range(length):
-            into[entry] = (1 - prior) * without[entry] + prior * present[entry]
+            present[entry] = (1 - prior) * without[entry] + prior * present[entry]
+        for entry in range(length):  # apart, as result may be table, and that would not vectorise
+            into[entry] = present[entry]
 
 
 @kernel
