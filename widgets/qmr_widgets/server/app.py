@@ -109,7 +109,7 @@ def run(front: str | None, kb: str, port: int | None, browser: bool, host: str |
         allow_theme_override="NO",
         resources={"pages": list(pages.values())},
     )
-    config.WarmKernels.spares = min(visitors, 8 if host else 2)
+    config.WarmKernels.spares = min(visitors, 5 if host else 2)
     config.MappingKernelManager.update(cull_idle_timeout=LOST_PAGE_SECONDS, cull_interval=60, cull_busy=True)
     server = Server(
         config=config,

@@ -19,10 +19,8 @@ def warm_machine(kb: str) -> None:
 
 
 def warm_kernel() -> None:
-    """In each kernel, while it waits for its visitor."""
-    for package in (qmr, qmr_widgets):
-        for name in package.__all__:
-            getattr(package, name)
+    """In each kernel, while it waits for its visitor. Not the studio, whose statistics cost each 30 MB."""
+    _ = qmr_widgets.workbench, qmr_widgets.consultant
     for chart in ("side_by_side_chart", "frequency_chart", "import_chart"):
         prepare(getattr(qmr_widgets.charts, chart))
     session = Session()
