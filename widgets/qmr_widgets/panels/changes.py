@@ -40,7 +40,7 @@ class ChangesPanel(Panel):
         self.revert.disabled = changes.empty
         changed = changes["change"] == "changed"
         rows = changes.assign(
-            change=changes["column"].mask(changes["column"] == "", changes["change"]),
+            change=changes["column"].str.replace("_", " ").mask(changes["column"] == "", changes["change"]),
             **{
                 side: changes[side].mask(changed, changes[side][changed].map(brief))
                 for side in ("before", "after")
