@@ -66,7 +66,7 @@ if __name__ == "__main__":
                 present,
                 written(group["ours"].median()),
                 written(group["theirs"].median()),
-                f"{group['ratio'].median():.0f}×",
+                f"{group['ratio'].median():.1f}×",
                 f"{group['ratio'].min():.1f}×",
                 f"{group['error'].max():.0e}",
                 f"{group['their_error'].max():.0e}",

@@ -97,6 +97,19 @@ def test_wide_tables_match_enumeration(seed):
     assert result.log_evidence == pytest.approx(truth.log_evidence)
 
 
+@given(st.integers(0, 10_000))
+def test_a_split_on_the_widest_disease_changes_nothing(seed):
+    kb, case = random_problem(seed, diseases=8, findings=16)
+    with (
+        patch.multiple("qmr_lab.inference.exact.split", WORTH_TRYING=2, WORK_A_BYTE=1e9),
+        patch("qmr_lab.inference.exact.few.SLOWER", 1e9),
+    ):
+        result = qmr.diagnose(kb, case, "exact")
+    truth = qmr.diagnose(kb, case, "enumeration")
+    assert largest_error(result, truth.posterior) < 1e-12
+    assert result.log_evidence == pytest.approx(truth.log_evidence)
+
+
 def test_a_few_diseases_with_many_findings():
     kb, case = random_problem(0, diseases=5, findings=160)
     result, truth = (qmr.diagnose(kb, case, method) for method in ("auto", "enumeration"))

@@ -17,6 +17,7 @@ from ..core import Core
 from ..estimate import Estimate
 from .few import enumerate_core, enumeration_work
 from .plan import Plan, plan_of
+from .split import sweep_core
 from .sweep import sweep
 
 MOST_BYTES = 800_000_000  # of tables, which keeps the whole process under 1 GB
@@ -48,12 +49,7 @@ def within(plan: Plan, most_bytes: float, most_work: float) -> Estimate | None:
     """The exact answer by the cheaper way, if either fits these limits."""
     core = plan.core
     if plan.bytes <= most_bytes and plan.work <= min(most_work, enumeration_work(core)):
-        sums = sweep(plan, by_links=False)
-        posterior, surprise, log_present = (
-            core.prior * sums.if_present,
-            sums.by_leak * core.spared,
-            sums.log_present,
-        )
+        posterior, surprise, log_present = sweep_core(plan)
     elif enumeration_work(core) <= most_work:
         posterior, surprise, log_present = enumerate_core(core)
     else:
