@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats, Ints, entry_rows, log_not, sum_by
+from .arrays import Floats, Ints, log_not
 from .case import Case
 from .diagnosis import diagnose
 from .errors import QmrError
 from .knowledge.base import KnowledgeBase
 from .knowledge.demographics import age_range
+from .knowledge.simulated import draw_findings
 
 COMPLAINTS = 3
 ADULT = 18
@@ -85,13 +86,11 @@ def hidden_patient(kb: KnowledgeBase, number: int) -> HiddenPatient:
     age, sex = _age(kb, rng), rng.choice(["female", "male"])
     diseases = _at_least_one(network.prior_given(age, sex)[0], rng)[: 1 if network.single_disease else None]
 
-    links = network.columns(diseases)
-    size = len(network.leak)
-    caused = rng.random(size) > np.exp(sum_by(entry_rows(links), log_not(links.data), size))
-    present = (caused | (rng.random(size) < network.leak)) @ network.tables.hierarchy.lineage > 0
+    caused, present = draw_findings(network, diseases, rng)
+    present = present @ network.tables.hierarchy.lineage > 0
     # Patients come with what their diseases cause: symptoms first, and dear tests last.
     is_symptom, cost_rank = kb.findings["type"] == "symptom", costs(kb).rank(method="dense")
-    urge = rng.random(size) + 2 * caused + (1.5 * is_symptom - 2 * cost_rank).to_numpy()
+    urge = rng.random(len(caused)) + 2 * caused + (1.5 * is_symptom - 2 * cost_rank).to_numpy()
     complaints = [finding for finding in np.argsort(-urge) if present[finding]][:COMPLAINTS]
     seen = Case(list(network.findings[complaints]), age=age, sex=sex, id=f"practice-{number}")
     return HiddenPatient(kb, seen, tuple(network.diseases[diseases]), frozenset(network.findings[present]))

@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 
 from .. import progress
-from ..arrays import Floats, Ints, entry_rows, log_not, noisy_or, sum_by
+from ..arrays import Bools, Floats, Ints, entry_rows, log_not, noisy_or, sum_by
 from ..case import MOST_FINDINGS, Case
 from ..errors import QmrError, counted
 from ..network import Network
@@ -77,8 +77,7 @@ def simulate_case(
     """
     network = kb.network
     chosen, size = _drawn(network.prior, diseases, rng), len(network.leak)
-    is_caused = rng.random(size) > _spared(network, chosen)
-    is_present = is_caused | (rng.random(size) < network.leak)
+    is_caused, is_present = draw_findings(network, chosen, rng)
     noticed = np.argsort(rng.random(size) - 0.9 * is_caused)
     asked = np.argsort(rng.exponential(size=size) / (np.diff(network.links.indptr) + 1e-9))
     reported = noticed[is_present[noticed]][:present]
@@ -89,6 +88,13 @@ def simulate_case(
         id=id,
         title=f"{counted(diseases, 'disease')}, {counted(len(reported), 'finding')}",
     )
+
+
+def draw_findings(network: Network, diseases: Ints, rng: np.random.Generator) -> tuple[Bools, Bools]:
+    """By eq. 9: which findings these diseases cause, and which are present once the leaks have acted too."""
+    size = len(network.leak)
+    is_caused = rng.random(size) > _spared(network, diseases)
+    return is_caused, is_caused | (rng.random(size) < network.leak)
 
 
 def _drawn(weight: Floats, count: int, rng: np.random.Generator) -> Ints:
