@@ -7,7 +7,7 @@ from .estimate import Estimate
 from .tabular import tabular
 
 MOST_BYTES = 64_000_000  # of tables, so that a room can share one machine
-MOST_WORK = 4e8  # about what sampling would take
+MOST_WORK = 1e9  # about what sampling would take
 ONE_DISEASE = (
     "Patients of this knowledge base have exactly one disease, so tabular Bayes is the exact answer."
 )
@@ -20,4 +20,4 @@ def auto(evidence: Evidence, seed: int = 0) -> Estimate:
     from .exact import cost, within  # only now is numba needed
     from .mcmc import mcmc
 
-    return within(cost(evidence), MOST_BYTES, MOST_WORK) or mcmc(evidence, seed)
+    return within(cost(evidence, MOST_WORK), MOST_BYTES, MOST_WORK) or mcmc(evidence, seed)

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 import qmr_lab as qmr
 from qmr_lab.diagnosis import evidence_of
+from qmr_lab.inference.enumeration import enumeration
 from qmr_lab.inference.exact import cost, exact, gradients
 from tests.helpers import kb_of, largest_error, marginals, random_problem, reference
 
@@ -97,6 +98,21 @@ def test_wide_tables_match_enumeration(seed):
     assert result.log_evidence == pytest.approx(truth.log_evidence)
 
 
+@given(st.integers(0, 10_000), st.sampled_from([1, 2**9, 2**12]), st.sampled_from([1, 2**22]))
+def test_tiles_and_checkpoints_change_nothing(seed, cache, kept):
+    evidence = evidence_of(*random_problem(seed, diseases=12, findings=26))
+    whole = gradients(evidence)
+    with (
+        patch("qmr_lab.inference.exact.stretches.CACHE", cache),
+        patch("qmr_lab.inference.exact.plan.KEPT", kept),
+    ):
+        assume(any(stretch.idle_before for stretch in cost(evidence).route[1]))
+        tiled = gradients(evidence)
+    for name, value in vars(whole).items():
+        assert getattr(tiled, name) == pytest.approx(value, rel=1e-9, abs=1e-9)
+    assert tiled.log_evidence == pytest.approx(enumeration(evidence).log_evidence, abs=1e-11)
+
+
 @given(st.integers(0, 10_000))
 def test_a_split_on_the_widest_disease_changes_nothing(seed):
     kb, case = random_problem(seed, diseases=8, findings=16)
@@ -170,15 +186,16 @@ def test_derivatives_match_finite_differences(seed):
             assert derivative == pytest.approx((ratio - 1) / step, rel=1e-7, abs=1e-9)
 
 
-def test_memory_is_within_what_the_plan_said(shared):
+@pytest.mark.parametrize("position", [28, 32, 33])
+def test_memory_is_within_what_the_plan_said(shared, position):
     kb, cases = reference()
-    evidence = evidence_of(kb, cases[28][0])
-    exact(evidence)
+    evidence = evidence_of(kb, cases[position][0])
+    gradients(evidence)
     tracemalloc.start()
-    exact(evidence)
+    gradients(evidence)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert 30e6 < peak < cost(evidence).bytes + 2e6
+    assert cost(evidence).bytes / 2 < peak < cost(evidence).bytes + 2e6
 
 
 def test_past_its_reach_exact_names_mcmc_and_auto_runs_it():

@@ -2,7 +2,8 @@
 
 A table holds the probability of each pattern of present findings switched on so far. A finding enters it
 ("opens") before its first cause and leaves it ("closes"), with only its "on" half kept, after its last.
-``plan`` chooses the order, ``steps`` has the arithmetic, and ``sweep`` runs it forwards and back.
+``plan`` chooses the order, ``steps`` and ``disease`` have the arithmetic, and ``sweep`` runs it forwards and
+back. ``stretches``, ``tiles`` and ``block`` fit the work to the processor's cache and registers.
 """
 
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from .split import sweep_core
 from .sweep import sweep
 
 MOST_BYTES = 800_000_000  # of tables, which keeps the whole process under 1 GB
-MOST_WORK = 1e11  # about a minute
+MOST_WORK = 4e11  # about a minute
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +41,15 @@ def exact(evidence: Evidence, seed: int = 0) -> Estimate:
     return within(plan, MOST_BYTES, MOST_WORK) or _refuse(plan)
 
 
-def cost(evidence: Evidence) -> Plan:
+def cost(evidence: Evidence, most_work: float = MOST_WORK) -> Plan:
     """What ``exact`` would take: see the plan's ``width``, ``bytes`` and ``work``."""
-    return plan_of(Core.of(evidence))
+    return plan_of(Core.of(evidence), most_work)
 
 
 def within(plan: Plan, most_bytes: float, most_work: float) -> Estimate | None:
     """The exact answer by the cheaper way, if either fits these limits."""
     core = plan.core
-    if plan.bytes <= most_bytes and plan.work <= min(most_work, enumeration_work(core)):
+    if plan.work <= min(most_work, enumeration_work(core)) and plan.bytes <= most_bytes:
         posterior, surprise, log_present = sweep_core(plan)
     elif enumeration_work(core) <= most_work:
         posterior, surprise, log_present = enumerate_core(core)
@@ -63,7 +64,7 @@ def gradients(evidence: Evidence) -> Gradients:
     plan = cost(evidence)
     if plan.bytes > MOST_BYTES or plan.work > MOST_WORK:
         _refuse(plan)
-    core, sums, links = plan.core, sweep(plan, by_links=True), evidence.links
+    core, (log_present, sums), links = plan.core, sweep(plan, by_links=True), evidence.links
     surprise = sums.by_leak * core.spared
     by_prior, by_link = np.zeros(len(evidence.prior)), np.zeros(links.nnz)
     finding, disease, link, idle = core.folded()
@@ -72,7 +73,7 @@ def gradients(evidence: Evidence) -> Gradients:
     by_prior[core.diseases] = sums.if_present - sums.if_absent
     by_disease = np.lexsort([entry_rows(links), links.indices])  # the order in which the core holds them
     by_link[by_disease[~core.is_folded[by_disease]]] = sums.by_link
-    log_evidence = sums.log_present + evidence.log_absent_evidence
+    log_evidence = log_present + evidence.log_absent_evidence
     return Gradients(log_evidence, by_prior, by_link, surprise / (1 - evidence.leak))
 
 

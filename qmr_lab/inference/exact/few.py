@@ -7,7 +7,7 @@ from ...arrays import Floats, log, log_not
 from ..core import Core
 from ..enumeration import MOST_DISEASES, log_gates, marginals, over_hypotheses
 
-SLOWER = 40  # than a visit to a table's entry, for each finding under each hypothesis
+SLOWER = 160  # than a visit to a table's entry, for each finding under each hypothesis
 
 
 def enumeration_work(core: Core) -> float:

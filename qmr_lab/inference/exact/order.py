@@ -6,7 +6,7 @@ from numba import njit
 from ...arrays import Ints
 
 PASSES = 4  # over its table, that a disease costs besides one for each link
-SEARCH_SHARE = 0.02  # of the sweep's work, which the search may spend in its own, slower, units
+SEARCH_SHARE = 0.003  # of the sweep's work, which the search may spend in its own, slower, units
 
 
 @njit(cache=True, nogil=True)

@@ -38,5 +38,5 @@ def sweep_core(plan: Plan) -> tuple[Floats, Floats, float]:
 
 
 def _swept(plan: Plan) -> tuple[Floats, Floats, float]:
-    sums = sweep(plan, by_links=False)
-    return plan.core.prior * sums.if_present, sums.by_leak * plan.core.spared, sums.log_present
+    log_present, sums = sweep(plan, by_links=False)
+    return plan.core.prior * sums.if_present, sums.by_leak * plan.core.spared, log_present

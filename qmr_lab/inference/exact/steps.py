@@ -1,75 +1,79 @@
-"""Run a stretch of a plan's steps, forwards or back. Table i of the stretch lies in the tape from at[i]."""
+"""Run some of a plan's steps, forwards or back. Table i of them lies in the tape from at[i].
+
+The finding that closes next is always at the highest bit. A table smaller than a block is padded with zeros.
+"""
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ...arrays import Floats, Ints
-from .plan import CLOSE, OPEN, Steps
-from .tiles import kernel, pull, push, tiling
+from .block import BLOCK, kernel
+from .disease import add_slopes, pull, push
+from .masks import gather, scatter
+
+OPEN, CLOSE, DISEASE = 0, 1, 2
+
+
+class Steps(NamedTuple):
+    """Step i turns a table of 2^width[i] entries into one of 2^width[i + 1]."""
+
+    kind: Ints
+    item: Ints  # a finding, or a core disease
+    width: Ints
+    opening_bit: Ints  # by finding; like the next, it counts only the bits of a tile
+    link_bit: Ints
+    indptr: Ints  # the core's links, by disease
+    link: Floats
+    prior: Floats
+    leak: Floats
 
 
 class Sums(NamedTuple):
-    """What a sweep fills in. All but the scales are over P(the present findings)."""
+    """What the way back adds up. All are over P(the present findings)."""
 
-    scale: Floats  # by finding: what the table was divided by when it closed
     if_absent: Floats  # by core disease: P(the present findings | it is absent)
     if_present: Floats
     by_leak: Floats  # derivatives
     by_link: Floats  # empty unless wanted
 
-    @property
-    def log_present(self) -> float:
-        return float(np.log(self.scale).sum())
-
 
 @kernel
-def forward(steps: Steps, start: int, tape: Floats, at: Ints, sums: Sums, part: int, parts: int) -> None:
-    """Threads may share a stretch that is one disease: each takes its ``part`` of so many ``parts``."""
+def forward(steps: Steps, start: int, tape: Floats, at: Ints, idle: int) -> None:
+    """A tile's tables lack ``idle`` of the whole table's bits."""
     for step in range(start, start + len(at) - 1):
         table, result = tape[at[step - start] :], tape[at[step - start + 1] :]
-        item, width = steps.item[step], steps.width[step]
+        item, size = steps.item[step], 1 << steps.width[step] - idle
         if steps.kind[step] == OPEN:  # nothing has switched it on yet
-            upper = result[1 << width :]
-            for entry in range(1 << width):
-                result[entry], upper[entry] = table[entry], 0.0
+            result[: max(BLOCK, 2 * size)] = 0
+            scatter(table, result, 2 * size - 1 - (1 << steps.opening_bit[item]), 1.0)
         elif steps.kind[step] == CLOSE:  # it is on already, or its leak switches it on now
-            half, total = 1 << steps.closing_bit[item], 0.0
-            for entry in range(1 << width - 1):
-                off = entry + (entry & -half)
-                result[entry] = table[np.uint64(off + half)] + steps.leak[item] * table[np.uint64(off)]
-                total += result[entry]
-            sums.scale[item] = total
-            for entry in range(1 << width - 1):
-                result[entry] /= total
+            result[:BLOCK], on, leak = 0, table[size // 2 :], steps.leak[item]
+            for entry in range(size // 2):
+                result[entry] = on[entry] + leak * table[entry]
         else:
             own = slice(steps.indptr[item], steps.indptr[item + 1])
-            push(
-                result,
-                table,
-                tiling(steps.link_bit[own], width, part, parts),
-                steps.prior[item],
-                steps.link[own],
-            )
+            push(result, table, size, steps.prior[item], steps.link_bit[own], steps.link[own])
 
 
 @kernel
-def backward(
-    steps: Steps, start: int, tape: Floats, at: Ints, worth: Floats, sums: Sums, part: int, parts: int
-) -> None:
+def backward(steps: Steps, start: int, tape: Floats, at: Ints, idle: int, worth: Floats, sums: Sums) -> None:
     """``worth`` holds, for each entry of the last table, the derivative of log P(findings) by that entry."""
     for step in range(start + len(at) - 2, start - 1, -1):
-        table, item, width = tape[at[step - start] :], steps.item[step], steps.width[step]
-        if steps.kind[step] == CLOSE:
-            half, total, shrink = 1 << steps.closing_bit[item], 0.0, 1 / sums.scale[item]
-            for entry in range((1 << width - 1) - 1, -1, -1):  # downwards, since it grows in place
-                off, value = entry + (entry & -half), worth[np.uint64(entry)] * shrink
-                worth[np.uint64(off + half)], worth[np.uint64(off)] = value, steps.leak[item] * value
-                total += value * table[np.uint64(off)]
-            sums.by_leak[item] = total
-        elif steps.kind[step] != OPEN:  # before an opening, the lower half is all that there was
+        table, spare = tape[at[step - start] :], tape[at[step - start + 1] :]
+        item, size = steps.item[step], 1 << steps.width[step] - idle
+        if steps.kind[step] == OPEN:
+            gather(spare, worth, 2 * size - 1 - (1 << steps.opening_bit[item]), 1.0)
+            gather(worth, spare, size - 1, 1.0)
+        elif steps.kind[step] == CLOSE:
+            on, leak, total = worth[size // 2 :], steps.leak[item], 0.0
+            for entry in range(size // 2):
+                total += worth[entry] * table[entry]
+                on[entry], worth[entry] = worth[entry], leak * worth[entry]
+            sums.by_leak[item] += total
+        else:
             own = slice(steps.indptr[item], steps.indptr[item + 1])
-            tiles = tiling(steps.link_bit[own], width, part, parts)
-            sums.if_absent[item], sums.if_present[item] = pull(
-                worth, table, tiles, steps.prior[item], steps.link[own], sums.by_link[own]
-            )
+            prior, bits, links = steps.prior[item], steps.link_bit[own], steps.link[own]
+            if len(sums.by_link):
+                add_slopes(sums.by_link[own], worth, spare, table, size, prior, bits, links)
+            if_absent, if_present = pull(worth, spare, table, size, prior, bits, links)
+            sums.if_absent[item] += if_absent
+            sums.if_present[item] += if_present

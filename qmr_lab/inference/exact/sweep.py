@@ -1,68 +1,75 @@
-"""The way back needs every table of the way forward. Those that do not fit in memory are computed again."""
+"""The way back needs the table before each stretch. Those that do not fit in memory are computed again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from typing import Any, NoReturn
 
 import numpy as np
 
 from ... import progress
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...errors import QmrError
-from .plan import DISEASE, Plan
-from .steps import Sums, backward, forward
+from .block import RUN
+from .plan import Plan
+from .steps import Sums
+from .tiles import back, onward
 
-WIDE = 18  # bits, from which a disease's tiles are shared between two threads
 
-
-def sweep(plan: Plan, by_links: bool) -> Sums:
-    """Forward for P(the present findings), and back for every posterior and derivative."""
-    steps, ends = plan.steps, plan.ends
-    findings, diseases = len(steps.leak), len(steps.prior)
-    sizes = findings, diseases, diseases, findings, len(steps.link) * by_links
+def sweep(plan: Plan, by_links: bool) -> tuple[float, Sums]:
+    """Forward for log P(the present findings), and back for every posterior and derivative."""
+    (steps, stretches), ends = plan.route, plan.ends
+    sizes = len(steps.prior), len(steps.prior), len(steps.leak), len(steps.link) * by_links
     halves = [Sums(*map(np.zeros, sizes)) for _ in range(2)]
-    is_wide = (steps.kind == DISEASE) & (steps.width[:-1] >= WIDE)
-    tape, worth = np.empty(plan.tape), np.empty(1 << plan.width)
-    worth[0], done = 1, 0.0
+    tapes = [_aligned(plan.tape) for _ in range(2)]
+    totals, done = np.ones(len(stretches) + 1), 0.0  # each table's sum, by which it is rescaled
 
-    def run(kernel: Callable[..., None], start: int, at: Ints, *more: Floats) -> None:
-        wide = np.flatnonzero(is_wide[start : start + len(at) - 1])
-        stretches = list(pairwise(sorted({0, *wide, *(wide + 1), len(at) - 1})))
-        for first, last in stretches if kernel is forward else reversed(stretches):
-            stretch = steps, start + first, tape, at[first : last + 1], *more
-            if is_wide[start + first]:
-                other_half = helper.submit(kernel, *stretch, halves[1], 1, 2)
-                kernel(*stretch, halves[0], 0, 2)
-                other_half.result()
-            else:
-                kernel(*stretch, halves[0], 0, 1)
-            progress.report(done)
+    def run(kernel: Callable[..., Any], number: int, before: Floats, after: Floats, *own: list) -> list:
+        """Two threads share the tiles, if there are several, each with its ``own`` arrays."""
+        progress.report(done)
+        parts = 2 if stretches[number].idle_before else 1
+        shared = steps, stretches[number], before, 1 / totals[number], after
+        first, *others = [(*shared, *(pair[part] for pair in own), part, parts) for part in range(parts)]
+        started = [helper.submit(kernel, *other) for other in others]
+        return [kernel(*first), *(other.result() for other in started)]
 
-    def advance(table: Floats, start: int, stop: int) -> Floats:
-        """The table after these steps, keeping none on the way."""
-        at = np.arange(stop - start + 1) % 2 << plan.width
-        tape[: len(table)] = table
-        run(forward, start, at)
-        return tape[at[-1] :][: 1 << steps.width[stop]].copy()
-
-    def there_and_back(table: Floats, start: int, stop: int) -> None:
-        nonlocal done
-        if ends[stop + 1] - ends[start] > len(tape):
-            middle = int(np.clip(np.searchsorted(ends, (ends[start] + ends[stop]) / 2), start + 1, stop - 1))
-            there_and_back(advance(table, start, middle), middle, stop)
-            there_and_back(table, start, middle)
-            return
-        at = ends[start : stop + 1] - ends[start]
-        tape[: len(table)] = table
-        run(forward, start, at)
-        run(backward, start, at, worth)
-        done = 1 - ends[start] / ends[-1]
+    def table_after(number: int, before: Floats) -> Floats:
+        after = np.empty(1 << steps.width[stretches[number].stop])
+        totals[number + 1] = sum(run(onward, number, before, after, tapes))
+        if not totals[number + 1] > np.finfo(float).tiny:
+            _too_improbable()
+        return after
 
     with ThreadPoolExecutor(1) as helper:
-        there_and_back(np.ones(1), 0, len(steps.kind))
+        tables = _last_to_first(plan, table_after)
+        worth = 1 / next(tables)[1]
+        for number, table in tables:
+            run(back, number, table, worth, halves, tapes)
+            worth, done = table, 1 - ends[number] / ends[-1]
     sums = Sums(*map(np.add, *halves))
-    if not (sums.scale.all() and all(np.isfinite(values).all() for values in sums)):
-        raise QmrError(
-            "These findings are too improbable for exact inference in doubles. Use the method mcmc."
-        )
-    return sums
+    if not all(np.isfinite(values).all() for values in sums):
+        _too_improbable()
+    return float(np.log(totals).sum()), sums
+
+
+def _last_to_first(plan: Plan, table_after: Callable[[int, Floats], Floats]) -> Iterator[tuple[int, Floats]]:
+    """Each table with its number. While those up to the one wanted do not fit, keep only the middle one."""
+    ends, held = plan.ends, [(0, np.ones(1))]
+    for wanted in reversed(range(len(ends) - 1)):
+        while (first := held[-1][0]) < wanted:
+            last, table = first + 1, held[-1][1]
+            if ends[wanted + 1] - ends[first] > plan.kept:
+                last = min(wanted, int(np.searchsorted(ends, (ends[first] + ends[wanted + 1]) / 2)))
+            for number in range(first, last):
+                table = table_after(number, table)
+            held.append((last, table))
+        yield held.pop()
+
+
+def _aligned(size: int) -> Floats:
+    """Room in which no run of a block straddles two lines of the cache."""
+    room = np.empty(size + RUN)
+    return room[-room.ctypes.data // room.itemsize % RUN :]
+
+
+def _too_improbable() -> NoReturn:
+    raise QmrError("These findings are too improbable for exact inference in doubles. Use the method mcmc.")
