@@ -17,7 +17,11 @@ def acted(belief: Belief) -> tuple[Floats, Floats]:
 
     Given a set of diseases H, that is the cause's own probability over P(f | H). Two causes can both act.
     """
-    links, leak, sets = belief.evidence.links, belief.evidence.leak, belief.sets
+    links, leak = belief.evidence.links, belief.evidence.leak
+    if (slopes := belief.slopes) is not None:  # P(findings) is linear in each, and at 1 the cause surely acts
+        by_disease = links.data * (belief.posterior[links.indices] + (1 - links.data) * slopes.links)
+        return by_disease.clip(0, 1), np.minimum(leak * (1 + (1 - leak) * slopes.leak), 1)
+    sets = belief.sets
     weight = sets.weight[:, None] / chances(belief.evidence, sets.holds).clip(1e-300)
     by_disease = links.data * (sets.holds.T @ weight)[links.indices, entry_rows(links)]
     return np.minimum(by_disease, 1), np.minimum(leak * weight.sum(axis=0), 1)

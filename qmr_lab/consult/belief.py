@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from numbers import Integral
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -21,9 +22,13 @@ from ..knowledge.vocabulary import Vocabulary
 from ..network import Network
 from ..result import Result
 
+if TYPE_CHECKING:
+    from ..inference.exact import Gradients
+
 Assumed = Mapping[str, bool] | None  # by disease id or name: True for present, False for absent
 
 DRAWS = 7_680
+MOST_SWEPT = 2.5e8  # the exact method's work, at which its derivatives take as long as the draws
 MOST_ENUMERATED = 2**22  # sets of diseases times findings
 
 
@@ -76,8 +81,21 @@ class Belief:
         return replace(self, evidence=replace(self.evidence, prior=prior).possible())
 
     @cached_property
+    def slopes(self) -> "Gradients | None":
+        """The exact derivatives of the log evidence, where they come quicker than draws."""
+        if self.network.single_disease:
+            return None
+        from ..inference.exact import cost, gradients  # it waits for numba
+
+        return (
+            gradients(self.evidence)
+            if cost(self.evidence, MOST_SWEPT).work <= MOST_SWEPT and self.exact
+            else None
+        )
+
+    @cached_property
     def sets(self) -> Sets:
-        diseases = len(self.posterior)
+        diseases = len(self.evidence.prior)
         if self.network.single_disease:
             return Sets(eye_array(diseases, format="csr"), self.posterior, exact=True)
         if few_enough(diseases, len(self.network.leak)):

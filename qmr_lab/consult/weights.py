@@ -8,15 +8,16 @@ from scipy.sparse import csr_array
 from scipy.special import logit
 
 from .. import progress
-from ..arrays import Floats, Ints, entry_rows, log, log_not, noisy_or, sum_by
+from ..arrays import Bools, Floats, Ints, entry_rows, log, log_not, noisy_or, sum_by
 from ..case import Case
 from ..errors import QmrError
 from ..evidence import Evidence
 from ..knowledge.base import KnowledgeBase
 from .belief import Assumed, Belief, belief_of, named, number_of
+from .surprise import of_absent, of_present
 
 SURE = 0.999
-MOST_WORK = 3e8  # of all the exact runs together: about what the estimate would take
+MOST_WORK = 1.2e9  # of all the exact runs together: about what the estimate would take
 
 
 def weights_of_evidence(
@@ -26,7 +27,7 @@ def weights_of_evidence(
 
     ``ratio`` is the likelihood ratio P(f | d, the rest) / P(f | not d, the rest), and ``weight`` its log to
     base 10. ``link`` is P(f | only d). A finding with no link still counts, by what it does to the rivals.
-    On a case with too many present findings for an exact run each, the weights are ``estimated``.
+    On a case with many present findings, some or all of the weights are ``estimated``.
     """
     belief, number = belief_of(kb, case, assume, seed), number_of(kb.tables.diseases, disease)
     evidence = belief.evidence
@@ -34,8 +35,11 @@ def weights_of_evidence(
     is_present = np.arange(len(findings)) < len(evidence.present)
     link, leak = kb.network.rows(findings)[:, [number]].toarray().ravel(), kb.network.leak[findings]
 
-    estimated = _is_hard(evidence)
-    log_ratio = (_estimated if estimated else _exact)(belief, number)
+    estimated = np.where(is_present, not belief.exact, _is_hard(belief))
+    if kb.network.single_disease:
+        log_ratio = _one_by_one(belief, number, np.arange(len(findings)))
+    else:
+        log_ratio = _from_two_runs(belief, number, estimated)
     if log_ratio is None:  # The findings settle the matter, so weigh each one alone, against its leak.
         log_ratio = np.where(is_present, _against_leak(link, leak), log_not(link))
         log_ratio[is_present & (link + leak == 0) & kb.network.single_disease] = -np.inf
@@ -51,15 +55,39 @@ def weights_of_evidence(
     return table.sort_values("weight", ascending=False, kind="stable")
 
 
-def _is_hard(evidence: Evidence) -> bool:
-    if evidence.network.single_disease:
+def _is_hard(belief: Belief) -> bool:
+    """Whether an exact run for each absent finding would take too long."""
+    if belief.network.single_disease:
         return False
-    from ..inference.exact import cost  # it waits for numba
+    from ..inference.exact import cost, least_work  # it waits for numba
 
-    return cost(evidence).work * (len(evidence.present) + len(evidence.absent)) > MOST_WORK
+    return (
+        not belief.exact
+        or least_work(cost(belief.evidence, MOST_WORK)) * len(belief.evidence.absent) > MOST_WORK
+    )
 
 
-def _exact(belief: Belief, disease: int, places: Ints | None = None) -> Floats | None:
+def _from_two_runs(belief: Belief, disease: int, estimated: Bools) -> Floats | None:
+    """With the disease assumed present and absent. A finding that those cannot weigh gets its own run."""
+    evidence, exact = belief.evidence, belief.exact
+    try:
+        draws = belief.draws // (4 if exact else 2)
+        sick, well = (replace(belief, draws=draws).with_priors({disease: state}) for state in (1, 0))
+    except QmrError:
+        return None
+    log_ratio = np.append(of_present(sick, exact) - of_present(well, exact), np.zeros(len(evidence.absent)))
+    is_absent = np.arange(len(log_ratio)) >= len(evidence.present)
+    if estimated[is_absent].any():
+        log_ratio[is_absent] = of_absent(sick, exact) - of_absent(well, exact)
+    rules_out = np.append(evidence.leak == 0, (belief.network.rows(evidence.absent) == 1).sum(axis=1) > 0)
+    if len(places := np.flatnonzero(np.where(estimated, rules_out, is_absent))):
+        if (singly := _one_by_one(belief, disease, places)) is None:
+            return None
+        log_ratio[places] = singly
+    return log_ratio
+
+
+def _one_by_one(belief: Belief, disease: int, places: Ints) -> Floats | None:
     """The log odds with all the findings, less those without each of these.
 
     A disease's own prior is no part of a likelihood ratio. So take one that keeps its posterior away from 1,
@@ -73,28 +101,10 @@ def _exact(belief: Belief, disease: int, places: Ints | None = None) -> Floats |
         return None
     evidence, without = belief.evidence, []
     spared = belief.network.rows(evidence.absent)
-    places = np.arange(len(evidence.present) + len(evidence.absent)) if places is None else places
     for done, place in enumerate(places.tolist()):
         progress.report(done / len(places))
         without.append(Belief(_less_one(evidence, spared, place), belief.seed).posterior[disease])
     return logit(belief.posterior[disease]) - logit(np.array(without))
-
-
-def _estimated(belief: Belief, disease: int) -> Floats | None:
-    """From two runs, with the disease assumed present and absent."""
-    from .surprise import from_draws, from_sweeps
-
-    log_chances, draws = (from_sweeps, belief.draws // 4) if belief.exact else (from_draws, belief.draws // 2)
-    try:
-        sick, well = (replace(belief, draws=draws).with_priors({disease: state}) for state in (1, 0))
-    except QmrError:
-        return None
-    log_ratio = log_chances(sick) - log_chances(well)
-    spared = belief.network.rows(belief.evidence.absent)
-    rules_out = np.flatnonzero(np.append(belief.evidence.leak == 0, (spared == 1).sum(axis=1) > 0))
-    if len(rules_out) and (one_by_one := _exact(belief, disease, rules_out)) is not None:
-        log_ratio[rules_out] = one_by_one
-    return log_ratio
 
 
 def _less_one(evidence: Evidence, spared: csr_array, place: int) -> Evidence:

@@ -19,4 +19,5 @@ class Estimate:
     notes: tuple[str, ...] = ()
     trace: pd.DataFrame | None = None
     effective_samples: float | None = None
+    surprise: Floats | None = None  # from exact, by present finding: the odds against it, given the others
     reliable: bool = True  # False when a sampler has not converged

@@ -7,8 +7,10 @@ from pytest import approx
 
 import qmr_lab as qmr
 from qmr_lab.consult.belief import belief_of
+from qmr_lab.diagnosis import evidence_of
+from qmr_lab.inference.enumeration import enumeration
 from tests.consult.oracle import extreme, problem
-from tests.helpers import kb_of, reference
+from tests.helpers import kb_of, random_problem, reference
 
 
 @pytest.mark.parametrize("disease", ["d0", "d1"])
@@ -33,8 +35,26 @@ def test_estimated_weights_are_close(monkeypatch, sampled, oracle, exact):
     monkeypatch.setattr("qmr_lab.consult.weights.MOST_WORK", -1)
     monkeypatch.setattr("qmr_lab.consult.belief.Belief.exact", exact)
     found = weights()
-    assert found["estimated"].all() and not expected["estimated"].any()
+    assert found["estimated"].equals((found["state"] == "absent") | (not exact))
+    assert not expected["estimated"].any()
     assert list(found["weight"]) == approx(list(expected["weight"]), abs=0.02 if exact else 0.1)
+
+
+def test_weights_where_a_few_diseases_have_many_findings():
+    kb, case = random_problem(0, diseases=5, findings=160)
+    table = qmr.weights_of_evidence(kb, case, "d0")
+
+    def log_chance(finding, prior):
+        priors = kb.diseases["prior"].mask(kb.diseases.index == "d0", prior)
+        assumed = replace(evidence_of(kb, case), prior=priors.to_numpy())
+        rest = replace(evidence_of(kb, case.marked(finding, None)), prior=priors.to_numpy())
+        return enumeration(assumed).log_evidence - enumeration(rest).log_evidence
+
+    assert not table["estimated"].any()
+    for finding in [*case.present[:3], *case.absent[:3]]:
+        assert np.log(table.at[finding, "ratio"]) == approx(
+            log_chance(finding, 1) - log_chance(finding, 0), abs=1e-9
+        )
 
 
 def test_weights_keep_their_digits_when_the_posterior_rounds_to_one():
@@ -80,7 +100,13 @@ def test_accounts_with_certainties():
     check_accounts(extreme(), 1e-12)
 
 
-def test_accounts_from_draws_are_close(sampled):
+def test_accounts_from_every_set_match_enumeration(monkeypatch, oracle):
+    monkeypatch.setattr("qmr_lab.consult.belief.Belief.slopes", None)
+    check_accounts(oracle, 1e-12)
+
+
+def test_accounts_from_draws_are_close(monkeypatch, sampled):
+    monkeypatch.setattr("qmr_lab.consult.belief.Belief.slopes", None)
     check_accounts(problem(7), 0.02)
 
 

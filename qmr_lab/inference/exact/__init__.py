@@ -46,6 +46,11 @@ def cost(evidence: Evidence, most_work: float = MOST_WORK) -> Plan:
     return plan_of(Core.of(evidence), most_work)
 
 
+def least_work(plan: Plan) -> float:
+    """Of the sweep, or of a sum over sets of diseases if that is cheaper."""
+    return min(plan.work, enumeration_work(plan.core))
+
+
 def within(plan: Plan, most_bytes: float, most_work: float) -> Estimate | None:
     """The exact answer by the cheaper way, if either fits these limits."""
     core = plan.core
@@ -56,7 +61,8 @@ def within(plan: Plan, most_bytes: float, most_work: float) -> Estimate | None:
     else:
         return None
     log_evidence = log_present + core.evidence.log_absent_evidence
-    return Estimate("exact", np.minimum(core.unfold(posterior, surprise), 1), log_evidence=log_evidence)
+    posterior = np.minimum(core.unfold(posterior, surprise), 1)
+    return Estimate("exact", posterior, log_evidence=log_evidence, surprise=surprise)
 
 
 def gradients(evidence: Evidence) -> Gradients:

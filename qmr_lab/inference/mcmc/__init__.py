@@ -82,7 +82,7 @@ def sample_hypotheses(evidence: Evidence, seed: int, count: int) -> csr_array:
     """(draw, disease): whole sets of diseases from the posterior, from each chain in turn."""
     core = Core.of(evidence, least_links=1)
     chains, rounds = Ensemble(core, seed), []
-    for done in range(0, count + 1, CHAINS * ROUND):
+    for done in range(0, max(count, 1), CHAINS * ROUND):
         rounds.append(chains.run(ROUND)[2].swapaxes(0, 1).reshape(CHAINS * ROUND, -1))
         progress.report(done / (count + 1))
     states = np.concatenate(rounds)[:count]

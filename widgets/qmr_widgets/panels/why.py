@@ -17,7 +17,7 @@ WEIGHTS = (
     "Each bar is a likelihood ratio: what that finding does to the odds, given all the other findings. A "
     "finding that the disease does not cause can still count, by what it does to the rivals."
 )
-ESTIMATED = " The case is a large one, so these are estimates from sampling."
+ESTIMATED = " The case is a large one, so some of these are estimates from sampling."
 ACCOUNTS = (
     "The probability that each cause produced the finding. Two causes can both act, so a line may add up to "
     "more than 100%. The leak stands for every cause that the knowledge base does not list."
