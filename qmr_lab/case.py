@@ -1,9 +1,10 @@
 """A patient: what was found, what was looked for and not found, and perhaps the true diagnoses."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
 
+from .arguments import terms_of
 from .errors import QmrError
 
 SEXES = {"female": "female", "f": "female", "woman": "female", "male": "male", "m": "male", "man": "male"}
@@ -35,7 +36,7 @@ class Case:
     extra: Mapping[str, object] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
-        tidy = {name: _terms(name, getattr(self, name)) for name in ("present", "absent", "diagnoses")}
+        tidy = {name: terms_of(name, getattr(self, name)) for name in ("present", "absent", "diagnoses")}
         for name, value in {**tidy, "age": _age(self.age), "sex": _sex(self.sex), "id": str(self.id)}.items():
             object.__setattr__(self, name, value)
         if (count := len(self.present) + len(self.absent)) > MOST_FINDINGS:
@@ -52,23 +53,12 @@ class Case:
         return replace(self, present=present, absent=absent)
 
 
-def _terms(name: str, terms: object) -> tuple[str, ...]:
-    if terms is None or isinstance(terms, str):
-        terms = [terms] if terms else []
-    if not isinstance(terms, Iterable) or isinstance(terms, Mapping):
-        raise QmrError(f"'{name}' must be a list of ids or names, not {terms!r}.")
-    listed = list(terms)
-    for term in listed:
-        if isinstance(term, bool) or not isinstance(term, str | int):
-            raise QmrError(f"'{name}' must hold ids or names, not {term!r}.")
-    return tuple(dict.fromkeys(text for term in listed if (text := str(term).strip())))
-
-
 def _age(age: object) -> float | None:
     if age is None:
         return None
     if isinstance(age, bool) or not isinstance(age, Real) or not 0 <= float(age) <= OLDEST:
-        raise QmrError(f"Age must be a number of years from 0 to {OLDEST}, not {age!r}.")
+        given = f"{age:g}" if isinstance(age, float) else repr(age)
+        raise QmrError(f"Age must be a number of years from 0 to {OLDEST}, not {given}.")
     return float(age)
 
 

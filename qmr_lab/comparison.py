@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .arguments import checks_arguments
 from .arrays import Ints
 from .case import Case
 from .knowledge.base import KnowledgeBase
@@ -114,6 +115,7 @@ def _listed(vocabulary: Vocabulary, case: Case, diagnosis: str) -> str | None:
     return namesakes[0] if len(namesakes) == 1 else None
 
 
+@checks_arguments
 def unlisted_diagnoses(kb: KnowledgeBase, case: Case) -> list[str]:
     """A note for each of the case's diagnoses whose id the knowledge base does not have."""
     vocabulary = kb.tables.diseases
@@ -129,12 +131,14 @@ def unlisted_diagnoses(kb: KnowledgeBase, case: Case) -> list[str]:
     ]
 
 
+@checks_arguments
 def rank_changes(before: Result, after: Result) -> pd.DataFrame:
     """By disease, best first: rank and posterior before and after an edit. ``gain`` is places risen."""
     table = after.table(None).assign(rank_before=before.ranking, posterior_before=before.posterior)
     return table.assign(gain=table["rank_before"] - table["rank"])
 
 
+@checks_arguments
 def leak_changes(before: KnowledgeBase, after: KnowledgeBase, case: Case) -> pd.DataFrame:
     """By finding of the case: its import, and its leak before and after an edit."""
     ids = [found for term in (*case.present, *case.absent) if (found := after.tables.findings.find(term))]

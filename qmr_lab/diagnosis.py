@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from .arguments import terms_of
 from .case import Case
 from .errors import QmrError
 from .evidence import Evidence
@@ -40,12 +41,9 @@ def compare(
 ) -> pd.DataFrame:
     """A column a method, by disease id, in the last method's order: posteriors, or ranks from a heuristic."""
     evidence = evidence_of(kb, case)
-    if not methods:
+    if not (names := terms_of("methods", methods)):
         raise QmrError("Name at least one method to compare.")
-    results = {
-        method: solve(evidence, method, seed)
-        for method in ([methods] if isinstance(methods, str) else methods)
-    }
+    results = {method: solve(evidence, method, seed) for method in names}
     columns = {
         name: result.ranking if result.posterior is None else result.posterior
         for name, result in results.items()
@@ -56,7 +54,8 @@ def compare(
 def second_run(kb: KnowledgeBase, case: Case, seed: int = 0, **options: Any) -> pd.DataFrame:
     """Section 4's check on the simulation: two runs on different seeds, the largest disagreement first."""
     evidence = evidence_of(kb, case)
-    first, second = (solve(evidence, "simulation", seed + run, **options).posterior for run in (0, 1))
+    first = solve(evidence, "simulation", seed, **options).posterior
+    second = solve(evidence, "simulation", seed + 1, **options).posterior
     runs = pd.DataFrame({"name": kb.diseases["name"], "first": first, "second": second})
     return runs.assign(difference=(runs["first"] - runs["second"]).abs()).sort_values(
         "difference", ascending=False

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from .arguments import checks_arguments
 from .arrays import Floats, Ints, log
 from .evidence import Evidence
 from .inference.estimate import Estimate
@@ -76,6 +77,7 @@ class Result:
         """False when a sampler has not converged; ``notes`` says why."""
         return self.estimate.reliable
 
+    @checks_arguments
     def table(self, top: int | None = 10) -> pd.DataFrame:
         """The leading diseases with their names, ranks and, where there are any, posteriors and errors."""
         names = self._series(self.evidence.network.disease_names, "name")

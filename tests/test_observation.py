@@ -94,3 +94,9 @@ def test_evidence_of_probability_zero_names_the_finding():
 def test_a_bad_case_is_named(fields, message):
     with pytest.raises(qmr.QmrError, match=message):
         qmr.Case(**fields)
+
+
+def test_search_puts_a_whole_word_before_the_start_of_a_longer_one():
+    findings = qmr.load_kb("internal-medicine").tables.findings
+    first = findings.table.at[findings.search("cough")[0], "name"]
+    assert "cough" in first.casefold().split()

@@ -148,12 +148,12 @@ def fingerprints(holds: csr_array) -> np.ndarray:
     return holds.astype(np.uint64) @ keys
 
 
-def number_of(vocabulary: Vocabulary, term: str) -> int:
+def number_of(vocabulary: Vocabulary, term: str | int) -> int:
     """The place in the network of a disease or finding that is given by id or name."""
     return vocabulary.table.index.get_loc(vocabulary.resolve(str(term)))
 
 
-def numbers_of(vocabulary: Vocabulary, terms: str | Iterable[str]) -> Ints:
+def numbers_of(vocabulary: Vocabulary, terms: str | int | Iterable[str]) -> Ints:
     """The same for one term or several, each counted once."""
     listed = terms if isinstance(terms, Iterable) and not isinstance(terms, str) else [terms]
     return np.array(list(dict.fromkeys(number_of(vocabulary, term) for term in listed)), int)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import progress
+from ..arguments import terms_of
 from ..arrays import Ints
 from ..case import Case
 from ..errors import QmrError
@@ -111,7 +112,7 @@ def timeline(
     answer = dict.fromkeys(whole.present, "present") | dict.fromkeys(whole.absent, "absent")
     if steps is None:
         steps = [id_ for id_ in answer if id_ in findings.table.index]
-    asked = list(dict.fromkeys(findings.resolve(str(step)) for step in steps))
+    asked = list(dict.fromkeys(map(findings.resolve, terms_of("steps", steps))))
     if strangers := [id_ for id_ in asked if id_ not in answer]:
         raise QmrError(f"{findings.table.at[strangers[0], 'name']} is not a finding of the case.")
 

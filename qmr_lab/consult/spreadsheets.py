@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..arrays import log_not, noisy_or
 from ..errors import QmrError
 from ..knowledge.base import KnowledgeBase
@@ -36,8 +37,12 @@ class Spreadsheet:
         return rows.assign(probability=self.cells.to_numpy().ravel())
 
 
+@checks_arguments
 def spreadsheet(
-    kb: KnowledgeBase, diseases: str | Iterable[str], findings: str | Iterable[str] = (), top: int = 10
+    kb: KnowledgeBase,
+    diseases: str | int | Iterable[str],
+    findings: str | int | Iterable[str] = (),
+    top: int = 10,
 ) -> Spreadsheet:
     """These diseases against these findings or, by default, the ``top`` that best tell the diseases apart."""
     columns, rows = numbers_of(kb.tables.diseases, diseases), numbers_of(kb.tables.findings, findings)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..case import Case
 from ..errors import QmrError
 from ..knowledge.base import KnowledgeBase
@@ -12,7 +13,8 @@ from .belief import belief_of, how_many, named, number_of
 CODES = ["frequency", "probability", "evoking_strength"]
 
 
-def profile(kb: KnowledgeBase, disease: str) -> pd.DataFrame:
+@checks_arguments
+def profile(kb: KnowledgeBase, disease: str | int) -> pd.DataFrame:
     """A disease's findings, most frequent first, with each code beside its probability.
 
     ``frequency`` (1-5) gives the link's ``probability``, and ``import`` (1-5) the finding's ``leak``.
@@ -30,7 +32,8 @@ def profile(kb: KnowledgeBase, disease: str) -> pd.DataFrame:
     return table.sort_values(["probability", "evoking_strength"], ascending=False, kind="stable")
 
 
-def causes(kb: KnowledgeBase, finding: str) -> pd.DataFrame:
+@checks_arguments
+def causes(kb: KnowledgeBase, finding: str | int) -> pd.DataFrame:
     """The diseases that list a finding or a narrower term (``listed_as``), likeliest first.
 
     ``posterior`` is the disease's probability given this finding alone, which ``evoking_strength`` codes.
@@ -55,7 +58,8 @@ def causes(kb: KnowledgeBase, finding: str) -> pd.DataFrame:
     return table.sort_values("posterior", ascending=False, kind="stable")
 
 
-def related(kb: KnowledgeBase, disease: str, top: int = 10) -> pd.DataFrame:
+@checks_arguments
+def related(kb: KnowledgeBase, disease: str | int, top: int = 10) -> pd.DataFrame:
     """The diseases that the knowledge base links to this one, then the ``top`` that look most like it.
 
     ``similarity`` is the cosine between two profiles, from 0 to 1, in which rarer findings count for more.

@@ -10,9 +10,9 @@ from pathlib import Path, PurePath
 
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..case import Case
 from ..errors import QmrError
-from ..knowledge.arguments import checks_arguments
 from ..knowledge.faults import Fault, collecting, refuse_faults
 from .archives import folder_files, zip_files
 from .case_records import case_of, record_of

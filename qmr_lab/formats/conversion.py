@@ -3,9 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
+from ..arguments import checks_arguments
 from ..case import Case
 from ..errors import QmrError
-from ..knowledge.arguments import checks_arguments
 from ..knowledge.base import KnowledgeBase
 from ..knowledge.builtin import BUILT_IN, load_kb
 from ..knowledge.schema import SCHEMAS

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..errors import QmrError
-from ..knowledge.arguments import checks_arguments
 from ..knowledge.schema import MOST_LINKS, Schema
 from ..knowledge.validation import valid_table
 from .delimited import DELIMITERS, csv_rows, csv_text

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import joblib
 
+from ..arguments import checks_arguments
 from ..errors import QmrError
 from ..formats.cases import load_cases
 from ..formats.kb_files import read_kb
 from ..storage import BUNDLED, PACKAGE, cache_folder, cached
-from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .synthetic import synthetic_kb
 

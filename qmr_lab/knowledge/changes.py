@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from .arguments import checks_arguments
+from ..arguments import checks_arguments
 from .base import KnowledgeBase
 from .cascade import references, renamed_ids
 from .cells import number_text

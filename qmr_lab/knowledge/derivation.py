@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..errors import QmrError
 from ..network import CAP
-from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .demographics import age_range
 from .discharges import CELL, MEASURES, SHORT_CODE, Layer, Survey, plain_code

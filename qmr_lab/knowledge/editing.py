@@ -9,8 +9,8 @@ from itertools import count
 
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..errors import QmrError
-from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .cascade import with_entries
 from .rows import Cells, row_of, with_row

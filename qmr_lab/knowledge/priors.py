@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..case import Case
 from ..errors import QmrError
-from .arguments import checks_arguments
 from .base import KnowledgeBase
 from .demographics import age_range
 

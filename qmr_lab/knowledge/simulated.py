@@ -6,11 +6,11 @@ from numbers import Real
 import numpy as np
 
 from .. import progress
+from ..arguments import checks_arguments
 from ..arrays import Bools, Floats, Ints, entry_rows, log_not, noisy_or, sum_by
 from ..case import MOST_FINDINGS, Case
 from ..errors import QmrError, counted
 from ..network import Network
-from .arguments import checks_arguments
 from .base import KnowledgeBase
 
 MOST_CASES = 100_000

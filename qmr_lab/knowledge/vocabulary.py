@@ -66,7 +66,12 @@ class Vocabulary:
         for word in query.split():
             hits = [wording for wording in hits if word in wording]
         hits.sort(
-            key=lambda wording: (not wording.startswith(query), f" {query}" not in wording, len(wording))
+            key=lambda it: (
+                f" {query} " not in f" {it} ",
+                not it.startswith(query),
+                f" {query}" not in it,
+                len(it),
+            )
         )
         if len(hits) < 3:
             near = process.extract(query, wordings, scorer=fuzz.WRatio, limit=4 * limit, score_cutoff=60)

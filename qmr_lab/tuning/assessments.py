@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
+from ..arguments import checks_arguments
 from ..errors import QmrError
 from ..formats.tables import read_table
 from ..formats.text import File
-from ..knowledge.arguments import checks_arguments
 from ..knowledge.base import KnowledgeBase
 from ..knowledge.faults import faults_in, refuse_faults
 from ..knowledge.mappings import LEVELS, TABLE_2

@@ -7,6 +7,7 @@ from typing import Any
 import joblib
 
 from .. import progress
+from ..arguments import terms_of
 from ..case import Case
 from ..errors import QmrError
 from ..formats.diagnosis_maps import MapSource
@@ -37,8 +38,7 @@ def evaluate(
     workers, and the answers are the same.
     """
     method, everyone = str(method).casefold(), labelled(kb, cases, diagnosis_map)
-    names = [ablations] if isinstance(ablations, str) else ablations or ()
-    network, run, switches = ablated(kb.network, everyone, method, names)
+    network, run, switches = ablated(kb.network, everyone, method, terms_of("ablations", ablations))
     outcomes = outcomes_of(network, run, method, seed, options | switches)
     tried = [outcome for it, outcome in zip(run, outcomes, strict=True) if not it.problem]
     if tried and all(isinstance(outcome, str) for outcome in tried):  # the method or an option is at fault

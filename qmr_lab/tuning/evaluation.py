@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..arrays import Ints
 from ..case import Case
 from ..errors import QmrError
-from ..knowledge.arguments import checks_arguments
 from ..network import Network
 from .cohort import Labelled
 from .intervals import Interval, mean_interval, median_interval, share_interval

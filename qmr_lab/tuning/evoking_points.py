@@ -6,11 +6,11 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from ..arguments import checks_arguments
 from ..arrays import log, log_not
 from ..errors import QmrError
 from ..formats.tables import read_table
 from ..formats.text import File
-from ..knowledge.arguments import checks_arguments
 from ..knowledge.base import KnowledgeBase
 from ..knowledge.faults import faults_in, refuse_faults
 from ..knowledge.schema import Column, Schema

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from ..arguments import terms_of
 from ..arrays import Floats
 from ..errors import QmrError
 from ..knowledge.mappings import LEVELS
@@ -28,7 +29,7 @@ class Parameters:
     @classmethod
     def of(cls, settings: Settings, hold: Collection[str] = ()) -> "Parameters":
         names = MAPPINGS + (REPORTING if settings.reporting else ())
-        held = {hold} if isinstance(hold, str) else set(hold or ())
+        held = set(terms_of("hold", hold))
         if unknown := held - set(names):
             raise QmrError(f"There is no {min(unknown)!r} to hold. Choose from {', '.join(names)}.")
         keys = [

@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy.stats import beta
 
+from ..arguments import checks_arguments
 from ..arrays import Floats, sum_by
 from ..case import Case
 from ..errors import QmrError
 from ..formats.diagnosis_maps import MapSource
-from ..knowledge.arguments import checks_arguments
 from ..knowledge.base import KnowledgeBase
 from ..network import link_probabilities
 from .cohort import Labelled, labelled

@@ -18,15 +18,15 @@ function uploader(model, el, button) {
 }
 
 function downloader(model, button) {
-  let asked = false; // the same button may be on the page twice
+  const wait = (busy) => Object.assign(button, { disabled: busy, textContent: busy ? "Preparing…" : model.get("label") });
   button.onclick = () => {
-    asked = true;
+    wait(true);
     model.send("download");
   };
   model.on("msg:custom", ({ name }, buffers) => {
-    if (!asked) return;
-    asked = false;
-    Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob(buffers)), download: name }).click();
+    if (!button.disabled) return; // the same button may be on the page twice
+    wait(false);
+    if (name) Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob(buffers)), download: name }).click();
   });
 }
 

@@ -46,5 +46,8 @@ class Download(_FileButton):
         self.on_msg(self._give)
 
     def _give(self, *_: object) -> None:
-        if file := self.make():
-            self.send({"name": file.name}, [file.content])
+        file = None
+        try:
+            file = self.make()
+        finally:  # the button waits for an answer
+            self.send({"name": file and file.name}, file and [file.content])

@@ -1,17 +1,23 @@
 """Refuse an argument of the wrong kind by its name, before it fails somewhere deep."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, ParamSpec, TypeVar, get_args, get_origin
 
-from ..errors import QmrError
+from .errors import QmrError
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
-WORDS = {str: "text", int: "a whole number from 0 up", float: "a number", bool: "True or False"}
+WORDS = {
+    str: "text",
+    int: "a whole number from 0 up",
+    float: "a number",
+    bool: "True or False",
+    Iterable: "a list",
+}
 
 
 def checks_arguments(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
@@ -30,6 +36,19 @@ def checks_arguments(function: Callable[Arguments, Returned]) -> Callable[Argume
         return function(*args, **kwargs)
 
     return checked
+
+
+def terms_of(name: str, terms: object) -> tuple[str, ...]:
+    """An argument that holds no term, one or several, with each counted once."""
+    if terms is None or isinstance(terms, str):
+        terms = [terms] if terms else []
+    if not isinstance(terms, Iterable) or isinstance(terms, Mapping):
+        raise QmrError(f"'{name}' must be a list of ids or names, not {terms!r}.")
+    listed = list(terms)
+    for term in listed:
+        if isinstance(term, bool) or not isinstance(term, str | int):
+            raise QmrError(f"'{name}' must hold ids or names, not {term!r}.")
+    return tuple(dict.fromkeys(text for term in listed if (text := str(term).strip())))
 
 
 def _fits(value: Any, kind: type) -> bool:
