@@ -1,6 +1,9 @@
 """One disease's effect on a table. Each pass over the table applies as many links as fit in a block."""
 
+from typing import Any
+
 import numpy as np
+from numba import njit
 
 from ...arrays import Floats, Ints
 from .block import BLOCK_BITS, RUN, blend, dot, kernel, load, pairs, store
@@ -18,17 +21,24 @@ def _next_pass(bits: Ints, first: int, size: int) -> tuple[int, int, int]:
     return stop, mask, size - 1 & ~mask
 
 
+@njit(inline="always")
+def _linked(block: Any, mask: int, bits: Ints, links: Floats, first: int, stop: int, backward: bool) -> Any:
+    """Each link moves its share of the mass from "off" to "on". Worth flows the other way."""
+    for link in range(first, stop):
+        place, share = count(mask & (1 << bits[np.uint64(link)]) - 1), links[np.uint64(link)]
+        matrix = (1 - share, share, 0.0, 1.0) if backward else (1 - share, 0.0, share, 1.0)
+        block = pairs(block, place, matrix)
+    return block
+
+
 @kernel
 def push(result: Floats, table: Floats, size: int, prior: float, bits: Ints, links: Floats) -> None:
-    """Forward: if the disease is present, each link moves its share of the mass from "off" to "on"."""
+    """Forward: (1 - p) × the table without the disease + p × the table after its links."""
     first, source = 0, table
     while first < len(links):
         (stop, mask, others), at = _next_pass(bits, first, size), 0
         for _ in range(1 << count(others)):
-            block = load(source, at, mask)
-            for link in range(first, stop):
-                place, share = count(mask & (1 << bits[np.uint64(link)]) - 1), links[np.uint64(link)]
-                block = pairs(block, place, (1 - share, 0.0, share, 1.0))
+            block = _linked(load(source, at, mask), mask, bits, links, first, stop, False)
             if stop == len(links):
                 block = blend(1 - prior, load(table, at, mask), prior, block)
             store(result, at, mask, block)
@@ -48,10 +58,7 @@ def pull(
     while first < len(links):
         (stop, mask, others), at = _next_pass(bits, first, size), 0
         for _ in range(1 << count(others)):
-            block = load(source, at, mask)
-            for link in range(first, stop):
-                place, share = count(mask & (1 << bits[np.uint64(link)]) - 1), links[np.uint64(link)]
-                block = pairs(block, place, (1 - share, share, 0.0, 1.0))
+            block = _linked(load(source, at, mask), mask, bits, links, first, stop, True)
             if stop == len(links):
                 without, before = load(worth, at, mask), load(table, at, mask)
                 if_absent, if_present = if_absent + dot(without, before), if_present + dot(block, before)

@@ -5,6 +5,8 @@ import numpy as np
 from ...arrays import Floats
 from .block import kernel
 
+PACKED = -1  # the mask of every bit, whose positions follow one another
+
 
 @kernel
 def count(mask: int) -> int:
@@ -21,20 +23,14 @@ def following(position: int, mask: int) -> int:
 
 
 @kernel
-def gather(part: Floats, table: Floats, mask: int, factor: float) -> None:
-    """Pack the entries whose positions lie within the mask, times a factor."""
-    length, at = ~mask & mask + 1, 0
-    for start in range(0, 1 << count(mask), length):
-        for entry in range(length):
-            part[np.uint64(start + entry)] = factor * table[np.uint64(at + entry)]
-        at = following(at, mask & -length)
+def copy(into: Floats, into_mask: int, source: Floats, source_mask: int, factor: float) -> None:
+    """Copy the entries at the positions within one mask to those within another, times a factor.
 
-
-@kernel
-def scatter(part: Floats, table: Floats, mask: int, factor: float) -> None:
-    """The reverse of ``gather``."""
-    length, at = ~mask & mask + 1, 0
-    for start in range(0, 1 << count(mask), length):
+    One of the two masks must be ``PACKED``. Packing may be done in place.
+    """
+    mask, to, start = into_mask & source_mask, 0, 0
+    length = ~mask & mask + 1  # of a run of neighbours
+    for _ in range(1 << count(mask & -length)):
         for entry in range(length):
-            table[np.uint64(at + entry)] = factor * part[np.uint64(start + entry)]
-        at = following(at, mask & -length)
+            into[np.uint64(to + entry)] = factor * source[np.uint64(start + entry)]
+        to, start = following(to, into_mask & -length), following(start, source_mask & -length)

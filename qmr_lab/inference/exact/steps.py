@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...arrays import Floats, Ints
 from .block import BLOCK, kernel
 from .disease import add_slopes, pull, push
-from .masks import gather, scatter
+from .masks import PACKED, copy
 
 OPEN, CLOSE, DISEASE = 0, 1, 2
 
@@ -44,7 +44,7 @@ def forward(steps: Steps, start: int, tape: Floats, at: Ints, idle: int) -> None
         item, size = steps.item[step], 1 << steps.width[step] - idle
         if steps.kind[step] == OPEN:  # nothing has switched it on yet
             result[: max(BLOCK, 2 * size)] = 0
-            scatter(table, result, 2 * size - 1 - (1 << steps.opening_bit[item]), 1.0)
+            copy(result, 2 * size - 1 - (1 << steps.opening_bit[item]), table, PACKED, 1.0)
         elif steps.kind[step] == CLOSE:  # it is on already, or its leak switches it on now
             result[:BLOCK], on, leak = 0, table[size // 2 :], steps.leak[item]
             for entry in range(size // 2):
@@ -60,9 +60,8 @@ def backward(steps: Steps, start: int, tape: Floats, at: Ints, idle: int, worth:
     for step in range(start + len(at) - 2, start - 1, -1):
         table, spare = tape[at[step - start] :], tape[at[step - start + 1] :]
         item, size = steps.item[step], 1 << steps.width[step] - idle
-        if steps.kind[step] == OPEN:
-            gather(spare, worth, 2 * size - 1 - (1 << steps.opening_bit[item]), 1.0)
-            gather(worth, spare, size - 1, 1.0)
+        if steps.kind[step] == OPEN:  # before it, the "off" half was all that there was
+            copy(worth, PACKED, worth, 2 * size - 1 - (1 << steps.opening_bit[item]), 1.0)
         elif steps.kind[step] == CLOSE:
             on, leak, total = worth[size // 2 :], steps.leak[item], 0.0
             for entry in range(size // 2):

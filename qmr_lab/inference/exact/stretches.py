@@ -67,16 +67,14 @@ def _uses(steps: Steps) -> Ints:
 def _best_cuts(steps: Steps, uses: Ints, chance: Floats, room: int) -> tuple[Ints, Ints]:
     """For a stretch that stops before each step: where it had best start, and its idle bits at the end."""
     total = len(steps.kind)
-    stored, starts, idles = (
-        np.full(total + 1, np.inf),
-        np.zeros(total + 1, np.int64),
-        np.zeros(total + 1, np.int64),
-    )
+    starts, idles = np.zeros(total + 1, np.int64), np.zeros(total + 1, np.int64)
+    stored = np.full(total + 1, np.inf)
     stored[0] = 0
     for start in range(total):
         entries, closed = 1 << steps.width[start], 1.0
-        idle = entries - 1 & -BLOCK
+        idle = entries - 1 & -BLOCK  # so that a tile holds whole blocks
         for step in range(start, min(start + MOST_STEPS, total)):
+            # An opening moves the idle bits above it up by one. Any other step's bits cease to be idle.
             idle = idle + (idle & -uses[step]) if steps.kind[step] == OPEN else idle & ~uses[step]
             if steps.kind[step] == CLOSE:
                 closed *= chance[steps.item[step]]

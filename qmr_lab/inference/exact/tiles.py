@@ -2,7 +2,7 @@
 
 from ...arrays import Floats
 from .block import BLOCK, kernel
-from .masks import count, following, gather, scatter
+from .masks import PACKED, copy, count, following
 from .steps import Steps, Sums, backward, forward
 from .stretches import Stretch
 
@@ -24,7 +24,7 @@ def onward(
         _fetch(tape, before, source, stretch.idle_before, shrink)
         forward(steps, stretch.start, tape, at, idle)
         result = tape[at[-1] :]
-        scatter(result, after[target:], len(after) - 1 - stretch.idle_after, 1.0)
+        copy(after[target:], len(after) - 1 - stretch.idle_after, result, PACKED, 1.0)
         for entry in range(len(after) >> idle):
             total += result[entry]
     return total
@@ -49,7 +49,7 @@ def back(
         forward(steps, stretch.start, tape, at, idle)
         _fetch(tile_worth, worth, target, stretch.idle_after, 1.0)
         backward(steps, stretch.start, tape, at, idle, tile_worth, sums)
-        scatter(tile_worth, before[source:], len(before) - 1 - stretch.idle_before, shrink)
+        copy(before[source:], len(before) - 1 - stretch.idle_before, tile_worth, PACKED, shrink)
 
 
 @kernel
@@ -65,4 +65,4 @@ def _corners(stretch: Stretch, part: int, parts: int) -> list[tuple[int, int]]:
 @kernel
 def _fetch(tile: Floats, table: Floats, corner: int, idle: int, factor: float) -> None:
     tile[:BLOCK] = 0
-    gather(tile, table[corner:], len(table) - 1 - idle, factor)
+    copy(tile, PACKED, table[corner:], len(table) - 1 - idle, factor)
