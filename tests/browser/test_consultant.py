@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from qmr_widgets.kit.text import percent
 
 import qmr_lab as qmr
+from qmr_lab.consult.wording import strongest
 
 
 @pytest.fixture
@@ -110,3 +111,17 @@ def test_a_chart_saves_as_png_and_svg(consultant):
     png, svg = (saved(consultant, chart.get_by_role("button", name=kind)) for kind in ("PNG", "SVG"))
     assert png.startswith(b"\x89PNG") and int.from_bytes(png[16:20]) > 1500  # its width
     assert "Effect on the odds" in ElementTree.fromstring(svg).itertext()
+
+
+def test_the_weights_stay_in_order_when_the_disease_changes(consultant, chest_pain):
+    chart = turn_to(consultant, "Why").locator(".qmr-chart").element_handle()
+    in_order = """([chart, starts]) => {
+        const labels = [...chart.querySelectorAll(".role-axis-label text")];
+        const found = starts.map((start) => labels.find((it) => it.textContent.startsWith(start)));
+        const tops = found.map((label) => label?.getBoundingClientRect().y);
+        return tops.slice(1).every((top, at) => top > tops[at]);
+    }"""
+    for disease in ("Aortic dissection", "Pneumonia"):
+        differential(consultant).get_by_role("button", name=disease, exact=True).click()
+        names = strongest(qmr.weights_of_evidence(chest_pain, chest_pain.cases[0], disease))["name"]
+        consultant.wait_for_function(in_order, arg=[chart, list(names.str[:20])])

@@ -2,14 +2,14 @@
 
 import altair as alt
 
-from .style import Rows, percent, wrapped
+from .style import IN_ORDER, Rows, numbered, percent, wrapped
 
 
 def decision_chart(rows: Rows) -> alt.LayerChart:
     """For the ``curves`` of ``qmr.decide``. At any probability the highest line is the best course."""
     x = alt.X("probability:Q", title="Probability of the disease", axis=alt.Axis(format="%", tickCount=5))
     lines = (
-        alt.Chart(rows)
+        numbered(rows)
         .mark_line(strokeWidth=2.5)
         .encode(
             x,
@@ -17,7 +17,7 @@ def decision_chart(rows: Rows) -> alt.LayerChart:
                 "utility:Q", title="Expected utility", scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=4)
             ),
             alt.Color(
-                "action:N", title=None, sort=None, legend=alt.Legend(labelExpr=wrapped("datum.label", 18))
+                "action:N", title=None, sort=IN_ORDER, legend=alt.Legend(labelExpr=wrapped("datum.label", 18))
             ),
         )
     )

@@ -4,14 +4,14 @@ from typing import Any
 
 import altair as alt
 
-from .style import BLUE, GREY, ORANGE, Rows, names_axis
+from .style import BLUE, GREY, IN_ORDER, ORANGE, Rows, names_axis, numbered
 
 UNIT = alt.Scale(domain=[0, 1])
 
 
 def fit_chart(rows: Rows) -> alt.LayerChart | alt.FacetChart:
     """For ``fit.table.reset_index()``: fitted values and intervals in blue, and those before in grey."""
-    base = alt.Chart(rows).encode(alt.Y("parameter:N", sort=None, axis=names_axis()))
+    base = numbered(rows).encode(alt.Y("parameter:N", sort=IN_ORDER, axis=names_axis()))
     x: dict[str, Any] = {"title": "Probability", "scale": UNIT, "axis": alt.Axis(values=[0, 0.5, 1])}
     strength = alt.condition("datum.identified", alt.value(1), alt.value(0.35))
     tooltip = [alt.Tooltip(f"{name}:Q", format=".3f") for name in ("before", "fitted", "low", "high")]

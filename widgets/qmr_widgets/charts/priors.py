@@ -5,13 +5,13 @@ from typing import Any
 import altair as alt
 from altair.typing import ChartType
 
-from .style import BLUE, ORANGE, Rows
+from .style import BLUE, IN_ORDER, ORANGE, Rows, numbered
 
 
 def prior_chart(rows: Rows) -> ChartType:
     """For ``qmr.prior_by_group``: eq. 8 as lines, and the rates in the statistics themselves as diamonds."""
-    base = alt.Chart(rows).encode(
-        alt.X("age_group:O", title="Age", sort=None, axis=alt.Axis(labelAngle=0, labelFontSize=11)),
+    base = numbered(rows).encode(
+        alt.X("age_group:O", title="Age", sort=IN_ORDER, axis=alt.Axis(labelAngle=0, labelFontSize=11)),
         alt.Color(
             "sex:N",
             title=None,

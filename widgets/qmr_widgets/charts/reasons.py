@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 
 from .grids import APART, SHOWN, with_ids
-from .style import BLUE, GREY, ORANGE, Rows, names_axis, percent, wrapped
+from .style import BLUE, GREY, IN_ORDER, ORANGE, Rows, names_axis, numbered, percent, wrapped
 
 LONGEST = 6  # a bar stops at a millionfold; its label goes on
 NAMES = 205  # pixels for the names on each side of the network
@@ -15,7 +15,7 @@ def weights_chart(rows: Rows) -> alt.LayerChart:
     """For ``qmr.weights_of_evidence``. The axis is logarithmic, so equal steps multiply the odds equally."""
     factor = "format(pow(10, abs(datum.weight)), abs(datum.weight) < 9 ? ',.2~r' : '.0e')"
     base = (
-        alt.Chart(with_ids(rows))
+        numbered(with_ids(rows))
         .transform_calculate(
             label=f"datum.name + (datum.state == 'absent' ? ': absent' : '') + {APART} + datum.finding",
             settles="!isValid(datum.weight) || !isFinite(datum.weight)",
@@ -27,7 +27,7 @@ def weights_chart(rows: Rows) -> alt.LayerChart:
         )
         .transform_joinaggregate(high="max(bar)", low="min(bar)")
         .transform_calculate(edge="max(datum.high, 0.5) + 0.2 * (max(datum.high, 0.5) - min(datum.low, 0))")
-        .encode(alt.Y("label:N", sort=None, axis=names_axis(SHOWN, 42)))
+        .encode(alt.Y("label:N", sort=IN_ORDER, axis=names_axis(SHOWN, 42)))
     )
     ticks = "datum.value ? (datum.value < 0 ? '÷' : '×') + format(pow(10, abs(datum.value)), ',.2~r') : '×1'"
     axis = alt.Axis(labelExpr=ticks, values=list(range(-LONGEST, LONGEST + 1)), labelOverlap=True)

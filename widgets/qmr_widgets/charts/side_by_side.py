@@ -8,7 +8,7 @@ from altair.typing import ChartType
 from .style import BLUE, GREEN, ORANGE, PURPLE, SKY, Rows, names_axis, percent
 
 COLOURS = {"tb": BLUE, "itb": ORANGE, "simulation": PURPLE, "auto": GREEN, "internist": SKY}
-BAR = "(datum.last < 4 ? 0.62 : 0.5)"  # the share of a column that a probability of 1 fills
+BAR = "(datum.last < 4 ? 0.55 : 0.45)"  # the share of a column that a probability of 1 fills
 
 
 def side_by_side_chart(rows: Rows) -> ChartType:

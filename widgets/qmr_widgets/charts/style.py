@@ -3,10 +3,12 @@
 Leave text, rules and axes uncoloured: the page gives them the ink of its light or dark theme.
 """
 
+from typing import TypeAlias
+
 import altair as alt
 import pandas as pd
 
-Rows = pd.DataFrame | alt.NamedData
+Rows: TypeAlias = pd.DataFrame | alt.NamedData
 
 BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY = (
     "#2a85c2",
@@ -18,6 +20,12 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY = (
     "#8c939d",
 )
 PALETTE = [BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY]
+IN_ORDER = alt.EncodingSortField("order", "min")  # for the rows of ``numbered``
+
+
+def numbered(rows: Rows) -> alt.Chart:
+    """A chart that can sort ``IN_ORDER``. With ``sort=None``, labels keep old places as rows change."""
+    return alt.Chart(rows).transform_window(order="row_number()")
 
 
 def wrapped(text: str, width: int | str = 34) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-from .style import BLUE, ORANGE, Rows, names_axis
+from .style import BLUE, IN_ORDER, ORANGE, Rows, names_axis, numbered
 
 
 def tornado_chart(rows: Rows) -> alt.LayerChart:
@@ -15,7 +15,7 @@ def tornado_chart(rows: Rows) -> alt.LayerChart:
         "axis": alt.Axis(format=".4~p", tickCount=5, labelOverlap=True, labelSeparation=10),
     }
     bars = (
-        alt.Chart(rows)
+        numbered(rows)
         .transform_fold(["if_lower", "if_higher"], as_=["side", "then"])
         .transform_calculate(
             way="datum.side == 'if_lower' ? 'Number lowered' : 'Number raised'",
@@ -25,7 +25,7 @@ def tornado_chart(rows: Rows) -> alt.LayerChart:
         .encode(
             alt.X("then:Q", **x),
             alt.X2("posterior:Q"),
-            alt.Y("label:N", sort=None, axis=names_axis(width=52)),
+            alt.Y("label:N", sort=IN_ORDER, axis=names_axis(width=52)),
             alt.Color(
                 "way:N",
                 title=None,
