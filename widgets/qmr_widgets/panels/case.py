@@ -9,8 +9,9 @@ import pandas as pd
 import qmr_lab as qmr
 from qmr_lab.formats.cases import cases_text, read_cases
 from qmr_lab.formats.text import File
-from qmr_lab.observation import names_of
+from qmr_lab.observation import names_of, with_ids
 
+from ..case_list import CaseList
 from ..kit.files import Download, Upload
 from ..kit.layout import row
 from ..kit.panel import Panel
@@ -20,8 +21,6 @@ from ..kit.text import Prose, html
 from ..session import State
 from .source import SourcePanel
 
-OWN = "Your own case"
-
 
 class CasePanel(Panel):
     """Also chooses the knowledge base."""
@@ -30,7 +29,7 @@ class CasePanel(Panel):
     follows = ("kb", "case")
 
     def build(self) -> list[widgets.Widget]:
-        self._uploaded: dict[qmr.KnowledgeBase, list[qmr.Case]] = {}
+        self._cases = CaseList()
         self.source = SourcePanel(self.session)
         self.example = self.on(widgets.Dropdown(tooltip="Example case"), self._choose)
         self.upload = Upload(
@@ -62,14 +61,12 @@ class CasePanel(Panel):
             empty="No finding is present yet.",
         )
         self.absent = Table({"name": "Absent"}, actions={"→ present": present, "×": remove}, page_size=25)
-        save = Download(
-            "Save", self.action(lambda: File("case.json", cases_text([self.session.case]).encode()))
-        )
-        new = self.button("New", lambda: self.session.update(case=qmr.Case()), "Start an empty case")
+        self.save = Download("Save", self.action(self._save))
+        self.new = self.button("New", lambda: self._add([qmr.Case()]), "Start an empty case")
         return [
             self.source,
             self.example,
-            row(new, self.upload, save),
+            row(self.new, self.upload, self.save),
             self.story,
             row(self.age, self.sex),
             self.search,
@@ -79,15 +76,11 @@ class CasePanel(Panel):
 
     def refresh(self, state: State) -> None:
         kb, case = state.kb, state.case
-        self._offered = {
-            f"{number}. {it.title or it.id}": it
-            for number, it in enumerate([*self._uploaded.get(state.original, []), *kb.cases], 1)
-        }
-        chosen = next((label for label, it in self._offered.items() if it.id == case.id), OWN)
-        options = (*self._offered, *([OWN] if chosen == OWN else []))
-        if self.example.options != options:
+        self._cases.note(state)
+        if self.example.options != (options := self._cases.options(state)):
             self.example.options = options
-        self.example.value = chosen
+        self.example.value = case.id
+        (self.add_class if self._cases.unsaved else self.remove_class)("qmr-unsaved")
         self.search.refresh()
         self.age.value, self.sex.value = "" if case.age is None else f"{case.age:g}", case.sex or ""
         for table, ids in ((self.present, case.present), (self.absent, case.absent)):
@@ -117,8 +110,19 @@ class CasePanel(Panel):
         age = pd.to_numeric(text.replace(",", "."), errors="coerce")
         self._edit(age=None if not text.strip() else text if pd.isna(age) else float(age))
 
-    def _choose(self, label: str) -> None:
-        self.session.update(case=self._offered[label])
+    def _choose(self, id_: str) -> None:
+        self.session.update(case=self._cases.by_id(self.session.state)[id_])
+
+    def _add(self, cases: list[qmr.Case]) -> None:
+        """Put cases on the list, and turn to the first."""
+        with_ids(self.session.kb.network, cases[0])  # one that does not fit is refused before any is listed
+        self.session.update(case=self._cases.add(self.session.state, cases)[0])
+        self.redraw()
+
+    def _save(self) -> File:
+        self._cases.mark_saved(self.session.state)
+        self.redraw()
+        return File("case.json", cases_text([self.session.case]).encode())
 
     def _receive(self, file: File) -> None:
         """Cases in HPO's terms move to rare-disease, if the knowledge base in use does not have them."""
@@ -128,8 +132,5 @@ class CasePanel(Panel):
         terms = [*cases[0].present, *cases[0].absent]
         findings = self.session.kb.tables.findings
         if terms and all(term.startswith("HP:") and not findings.find(term) for term in terms):
-            self.session.open("rare-disease", cases[0])
-        else:
-            self.session.update(case=cases[0])
-        self._uploaded[self.session.state.original] = cases
-        self.redraw()
+            self.session.open("rare-disease")
+        self._add(cases)
