@@ -12,6 +12,7 @@ from ..knowledge.base import KnowledgeBase
 from .belief import Assumed, belief_of, how_many
 
 RELATED = 0.05  # a weaker correlation is not worth a word
+SETTLED = 0.999  # the posterior from which a disease is no longer in doubt
 MOST_PAIRED = 100
 
 
@@ -27,7 +28,7 @@ def disease_pairs(
     if how_many(top) > MOST_PAIRED:
         raise QmrError(f"'top' is {top:,} diseases; the limit is {MOST_PAIRED}.")
     posterior, network = belief.posterior, belief.network
-    leaders = [disease for disease in belief.leaders(top) if posterior[disease] < 1 - 1e-9]
+    leaders = [disease for disease in belief.leaders(top) if posterior[disease] < SETTLED]
     given = {}
     for done, disease in enumerate(leaders[1:]):
         progress.report(done / len(leaders))

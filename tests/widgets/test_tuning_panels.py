@@ -21,11 +21,11 @@ def session(chest_pain):
 def test_metrics_follow_an_edit_and_a_case_opens(session, chest_pain):
     panel, cases = qw.EvaluatePanel(session).wait(), session.state.cohort.cases
     session.update(kb=chest_pain.with_mappings({3: 0.01}))
-    expected = qmr.evaluate(session.kb, cases, "tb")
+    expected = qmr.evaluate(session.kb, cases)
     assert panel.wait().contrast.after.ranks.equals(expected.ranks)
     assert panel.metrics.frame.at["top_1", "after"].startswith(f"{expected.top(1):.1%}")
     panel.kind.value = "Worse"
-    worse = expected.ranks > qmr.evaluate(chest_pain, cases, "tb").ranks
+    worse = expected.ranks > qmr.evaluate(chest_pain, cases).ranks
     assert set(panel.cases.frame.index) == set(worse.index[worse]) != set()
     panel.cases._receive(None, {"key": panel.cases.frame.index[0], "action": None}, None)
     assert session.case.id == panel.cases.frame.index[0]
@@ -35,7 +35,7 @@ def test_a_pinned_method_is_compared_with_another(session):
     panel = qw.EvaluatePanel(session).wait()
     panel.pin.click()
     panel.method.value = "itb"
-    assert (panel.wait().contrast.before.method, panel.contrast.after.method) == ("tb", "itb")
+    assert (panel.wait().contrast.before.method, panel.contrast.after.method) == ("auto", "itb")
     assert "Tabular Bayes" in panel.quick.value and panel.calibration.rows == "[]"
 
 

@@ -148,3 +148,9 @@ def test_the_matches_of_a_search_follow_the_knowledge_base(session):
     panel.search.query.value = "sodium"
     session.open("internal-medicine")
     assert "Low serum sodium" in set(panel.search.matches.frame["name"])
+
+
+def test_an_import_slider_stops_short_of_zero(session):
+    panel = qw.MappingsPanel(session)
+    panel.sliders["imports", 2].value = 0
+    assert (session.kb.mappings.imports[2], panel.wait().error.value) == (0.005, "")

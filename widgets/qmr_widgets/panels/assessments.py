@@ -36,7 +36,7 @@ class AssessmentsPanel(Panel):
         self.type = widgets.Dropdown(description="Type of finding", options=[OVERALL])
         for control in (self.text, self.type):
             self.on(control, lambda _: self.redraw())
-        self.regress = self.button("Draw the line", self.redraw)
+        self.regress = self.button("Draw the line", self._regress)
         self.sample = self.button("Add findings to assess", self._sample, "Ten of each import, at random")
         self.upload = Upload(
             "Upload…", TABLES, self.action(lambda file: self._write(read_table(file, ASSESSMENTS.columns)))
@@ -69,8 +69,7 @@ class AssessmentsPanel(Panel):
         ]
 
     def draw(self, state: State) -> None:
-        typed = self._typed()
-        if typed.empty or ("probability" in typed and not typed["probability"].any()):
+        if _is_blank(typed := self._typed()):
             self.clear()
             return
         self.regression = regression = qmr.regress_imports(typed, state.kb)
@@ -98,6 +97,13 @@ class AssessmentsPanel(Panel):
         for prose in (self.summary, self.notes):
             prose.say()
 
+    def _regress(self) -> None:
+        if _is_blank(self._typed()):
+            raise qmr.QmrError(
+                "No finding has a probability yet. Add findings to assess, and end each line with one."
+            )
+        self.redraw()
+
     def _file(self) -> File:
         return File("assessments.csv", table_bytes(self._typed(), ".csv"))
 
@@ -119,3 +125,7 @@ class AssessmentsPanel(Panel):
     def _use(self, by_type: bool) -> None:
         if self.regression:
             self.session.update(kb=self.regression.applied(self.session.kb, by_type))
+
+
+def _is_blank(typed: pd.DataFrame) -> bool:
+    return typed.empty or ("probability" in typed and not typed["probability"].any())

@@ -3,6 +3,7 @@
 import ipywidgets as widgets
 
 import qmr_lab as qmr
+from qmr_lab.errors import counted
 from qmr_lab.formats.tables import table_bytes
 from qmr_lab.formats.text import File
 
@@ -36,7 +37,9 @@ class ChangesPanel(Panel):
     def draw(self, state: State) -> None:
         changes = qmr.diff(state.original, state.kb)
         counts = changes["table"].str.replace("_", " ").value_counts(sort=False)
-        self.counts.say(" · ".join(f"{table}: {count:,}" for table, count in counts.items()))
+        self.counts.say(
+            " · ".join(f"{counted(count, 'change')} in {table}" for table, count in counts.items())
+        )
         self.revert.disabled = changes.empty
         changed = changes["change"] == "changed"
         rows = changes.assign(

@@ -54,7 +54,9 @@ class DifferentialPanel(ConsultingPanel):
         table = result.table(None)
         self.table.show(table.loc[list(dict.fromkeys([*table.index[:LINES], disease]))], marked=[disease])
         self.chosen.say(html("In focus: <b>{}</b>", name))
-        self.method.say(METHODS.get(result.method, "Estimated by sampling: the case is a large one."))
+        how = METHODS.get(result.method, "Estimated by sampling: the case is a large one.")
+        tied = int((result.ranks == result.ranks.min()).sum())
+        self.method.say(how + f" The first {tied:,} are tied." * (tied > 1))
         doubts = [] if result.method == "tb" else result.estimate.notes
         self.notes.say(html("{}{}", " ".join(doubts), folded("Notes on this case", result.evidence.notes)))
 

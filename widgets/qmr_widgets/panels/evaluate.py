@@ -30,6 +30,7 @@ ABLATIONS = {
     "no-itb-start": "no ITB start",
     "no-self-importance": "no self-importance",
 }
+SEVERAL = "With several diagnoses, a case has the rank of its worst-placed one, not counting the others."
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ class EvaluatePanel(Panel):
         self._pinned: dict[qmr.KnowledgeBase, Configuration] = {}  # by the knowledge base as opened
         self.contrast: Contrast | None = None
         self.method = widgets.Dropdown(
-            description="Method", options=[(name, method) for method, name in METHOD_NAMES.items()]
+            description="Method",
+            value="auto",
+            options=[(name, method) for method, name in METHOD_NAMES.items()],
         )
         self.ablation = widgets.Dropdown(description="Ablation", tooltip="Take one ingredient out")
         for control in (self.method, self.ablation):
@@ -91,6 +94,7 @@ class EvaluatePanel(Panel):
             row(self.kind, self.download),
             self.test,
             self.cases,
+            Prose(SEVERAL, "hint"),
             self.curve,
         ]
 

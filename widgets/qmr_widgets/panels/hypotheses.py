@@ -46,7 +46,7 @@ class HypothesesPanel(ConsultingPanel):
         self.sets.show(found.table)
         self.note.say(found.note)
         progress.report(0.5)
-        self.pairs.show(ask(qmr.disease_pairs, state))
+        self.pairs.show(None if state.kb.settings.single_disease else ask(qmr.disease_pairs, state))
 
 
 class CritiquePanel(ConsultingPanel):
@@ -57,7 +57,11 @@ class CritiquePanel(ConsultingPanel):
     def build(self) -> list[widgets.Widget]:
         self.search = self.disease_search("Propose a diagnosis", self.propose)
         self.proposed = Table(
-            {"name": "Your diagnosis", "rank": Column("Rank", "{:,.0f}".format), "posterior": PROBABILITY},
+            {
+                "name": "Your diagnosis",
+                "rank": Column("Rank", "{:,.0f}".format, help="Tied diseases share their mean rank."),
+                "posterior": PROBABILITY,
+            },
             actions={"×": self.action(self.withdraw)},
             empty="Propose one or more diagnoses to have them criticised.",
         )

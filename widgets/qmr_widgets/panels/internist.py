@@ -5,6 +5,8 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+import pandas as pd
+from markupsafe import Markup
 
 import qmr_lab as qmr
 
@@ -30,6 +32,7 @@ SOURCES = (
     "The first row is Heckerman and Miller's Table 2; the other weights are second-hand. If each evoking "
     "strength holds a share e of the prior, many findings count it many times, unless you tick the box."
 )
+COMPETING = "Two diseases compete if one explains no finding that the other does not."
 SHOWN = 6
 
 
@@ -88,13 +91,9 @@ class InternistPanel(Panel):
             self.stage.options, self.stage.index = options, 0 if options else None
         self.stage.layout.display = None if options else "none"
         if options:
-            rows = trace[trace["stage"] == self.stage.value].head(SHOWN)
-            self.chart.show(rows.assign(true=rows["disease"].isin(state.case.diagnoses)))
-            verdict, lead = rows.iloc[0][["verdict", "lead"]]
-            margin = (
-                "it has no competitor" if np.isinf(lead) else f"it leads its nearest competitor by {lead:.0f}"
-            )
-            self.verdict.say(html("<b>{}</b>: {}.", verdict.capitalize(), margin))
+            rows = trace[trace["stage"] == self.stage.value]
+            self.chart.show(rows.assign(true=rows["disease"].isin(state.case.diagnoses)).head(SHOWN))
+            self.verdict.say(_verdict(rows))
         else:
             self.clear()
 
@@ -113,3 +112,12 @@ class InternistPanel(Panel):
 
     def _change(self, **changes: Any) -> None:
         self.session.update(scoring=replace(self.session.state.scoring, **changes))
+
+
+def _verdict(rows: pd.DataFrame) -> Markup:
+    """What came of one stage. A leader that is tied competes with the other leaders."""
+    verdict, lead = rows.iloc[0][["verdict", "lead"]]
+    rivals = rows["name"][rows["verdict"] != "other"].iloc[1:]
+    nearest = f"its nearest competitor, {rivals.iloc[0]}," if len(rivals) else "its nearest competitor"
+    margin = "it has no competitor" if np.isinf(lead) else f"it leads {nearest} by {lead:.0f}"
+    return html("<b>{}</b>: {}. {}", verdict.capitalize(), margin, COMPETING)

@@ -122,7 +122,10 @@ class MappingsPanel(Panel):
         label = f"{level}  {WORDS[name][level - 1]}"
         slider = widgets.FloatSlider(min=0, max=1, step=0.005, readout=False, description=label)
         box = widgets.FloatText(step=0.005, tooltip=f"Probability for {name} {level}")
-        self.sliders[name, level], self.boxes[name, level] = self.on(slider, edit), self.on(box, edit)
+        # Eq. 10 divides by an import. On a slider that starts above 0, the page would send edits of its own.
+        least = slider.step if name == "imports" else 0
+        self.sliders[name, level] = self.on(slider, lambda value: edit(max(value, least)))
+        self.boxes[name, level] = self.on(box, edit)
         return row(slider, box).add_class("qmr-level")
 
     def _use(self, mappings: qmr.Mappings) -> None:

@@ -96,7 +96,12 @@ class PracticePanel(Panel):
             self.sliders[disease] = widgets.FloatSlider(0.5, max=1, step=0.01, readout_format=".0%")
             name = Prose(self.session.kb.diseases.at[disease, "name"])
             name.layout.width = "45%"
-            self.guesses.children = [*self.guesses.children, row(name, self.sliders[disease])]
+            drop = self.button("×", lambda: self._drop(disease), "Drop this disease")
+            self.guesses.children = [*self.guesses.children, row(name, self.sliders[disease], drop)]
+
+    def _drop(self, disease: str) -> None:
+        slider = self.sliders.pop(disease)
+        self.guesses.children = [line for line in self.guesses.children if slider not in line.children]
 
     def reveal(self) -> None:
         if not self.sliders:
@@ -130,5 +135,6 @@ class PracticePanel(Panel):
     def _lock(self, locked: bool) -> None:
         for picker in (self.tests, self.diseases):
             picker.query.value = ""
-        for control in (self.tests.query, self.diseases.query, self.commit, *self.sliders.values()):
+        guesses = [control for line in self.guesses.children for control in line.children[1:]]
+        for control in (self.tests.query, self.diseases.query, self.commit, *guesses):
             control.disabled = locked

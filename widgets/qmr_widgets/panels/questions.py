@@ -40,8 +40,8 @@ class NextQuestionPanel(ConsultingPanel):
         self.table = Table(
             {
                 "name": "Ask about",
-                "p_present": Column("Chance", percent, help="The probability that it is present."),
                 "information": Column("Bits", bits, bar=True, help=BITS),
+                "p_present": Column("Chance", percent, help="The probability that it is present."),
                 "cost": Column("Cost", "{:g}".format),
             },
             on_pick=self.action(self._preview),

@@ -19,6 +19,7 @@ ASSUMPTIONS = html(
     "largest gap from it. ★ marks a true diagnosis."
 )
 INTERNIST = html(" <b>INTERNIST-1</b> adds up points for evoking strengths, and uses no probabilities.")
+SEVERAL = " The simulation allows several diseases even here."
 QUICK = 0.05  # seconds. A reference that took longer last time follows the other columns.
 
 
@@ -46,7 +47,8 @@ class SideBySidePanel(Panel):
 
     def draw(self, state: State) -> None:
         methods = ["tb", "itb", *(["internist"] if self.internist.value else []), "simulation", "auto"]
-        self.assumptions.say(ASSUMPTIONS + (INTERNIST if self.internist.value else ""))
+        several = SEVERAL * state.kb.settings.single_disease
+        self.assumptions.say(ASSUMPTIONS + INTERNIST * self.internist.value + several)
         results: dict[str, qmr.Result | None] = dict.fromkeys(methods)
         refusals = []
         for method in methods:
