@@ -128,6 +128,16 @@ class Session:
         opened = _opened(kb, case)
         self.update(kb=opened.kb, original=opened.original, case=opened.case)
 
+    def return_to(self, original: qmr.KnowledgeBase) -> None:
+        """Go back to a knowledge base that was opened, with its edits, cases and consultation as left."""
+        left = vars(self._histories[original].state)
+        self.update(
+            **{
+                name: left[name]
+                for name in ("kb", "original", "case", "cohort", "steps", "assumed", "proposed")
+            }
+        )
+
     def result(self, state: State, method: str = "auto") -> qmr.Result:
         """The state's diagnosis, computed once however many panels ask."""
         if method == "internist":

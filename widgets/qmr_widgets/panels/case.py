@@ -9,9 +9,10 @@ import pandas as pd
 import qmr_lab as qmr
 from qmr_lab.formats.cases import cases_text, read_cases
 from qmr_lab.formats.text import File
+from qmr_lab.knowledge.editing import slug
 from qmr_lab.observation import names_of, with_ids
 
-from ..case_list import CaseList
+from ..case_list import CaseList, Choice
 from ..kit.files import Download, Upload
 from ..kit.layout import row
 from ..kit.panel import Panel
@@ -76,10 +77,10 @@ class CasePanel(Panel):
 
     def refresh(self, state: State) -> None:
         kb, case = state.kb, state.case
-        self._cases.note(state)
-        if self.example.options != (options := self._cases.options(state)):
+        chosen = self._cases.keep(state)
+        if self.example.options != (options := self._cases.options(state, chosen)):
             self.example.options = options
-        self.example.value = case.id
+        self.example.value = chosen
         (self.add_class if self._cases.unsaved else self.remove_class)("qmr-unsaved")
         self.search.refresh()
         self.age.value, self.sex.value = "" if case.age is None else f"{case.age:g}", case.sex or ""
@@ -110,19 +111,24 @@ class CasePanel(Panel):
         age = pd.to_numeric(text.replace(",", "."), errors="coerce")
         self._edit(age=None if not text.strip() else text if pd.isna(age) else float(age))
 
-    def _choose(self, id_: str) -> None:
-        self.session.update(case=self._cases.by_id(self.session.state)[id_])
+    def _choose(self, choice: Choice) -> None:
+        self.session.update(case=self._cases.get(self.session.state, choice))
 
     def _add(self, cases: list[qmr.Case]) -> None:
         """Put cases on the list, and turn to the first."""
-        with_ids(self.session.kb.network, cases[0])  # one that does not fit is refused before any is listed
-        self.session.update(case=self._cases.add(self.session.state, cases)[0])
+        if len(cases) == 1:
+            with_ids(self.session.kb.network, cases[0])  # it is not listed unless it fits
+        first, *_ = self._cases.add(self.session.state, cases)
         self.redraw()
+        try:
+            self.session.update(case=first)
+        except qmr.QmrError as error:
+            raise qmr.QmrError(f"The cases are on the list, but the first does not fit. {error}") from error
 
     def _save(self) -> File:
         self._cases.mark_saved(self.session.state)
         self.redraw()
-        return File("case.json", cases_text([self.session.case]).encode())
+        return File(f"{slug(self.session.case.id)}.json", cases_text([self.session.case]).encode())
 
     def _receive(self, file: File) -> None:
         """Cases in HPO's terms move to rare-disease, if the knowledge base in use does not have them."""

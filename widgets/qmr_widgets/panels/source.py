@@ -20,7 +20,7 @@ class SourcePanel(Panel):
     follows = ("kb", "case")
 
     def build(self) -> list[widgets.Widget]:
-        self._left: dict[str, State] = {}
+        self._left: dict[str, qmr.KnowledgeBase] = {}  # as they were opened, by title
         self._opened: qmr.KnowledgeBase | None = None
         self.choice = self.on(
             widgets.Dropdown(tooltip="Knowledge base", layout={"flex": "1 1 120px"}), self._choose
@@ -35,7 +35,7 @@ class SourcePanel(Panel):
         if state.original is not self._opened:
             self._opened, self._title = state.original, self._name(state.original)
             self.choice.options = list(dict.fromkeys([*TITLES.values(), *self._left, self._title]))
-        self._left[self._title] = state
+        self._left[self._title] = state.original
         self.choice.value = self._title
         kb = state.kb
         sizes = f"{counted(len(kb.diseases), 'disease')}, {counted(len(kb.findings), 'finding')}"
@@ -52,8 +52,8 @@ class SourcePanel(Panel):
 
     def _name(self, kb: qmr.KnowledgeBase) -> str:
         """Its title, numbered if another knowledge base here has the same."""
-        for title, state in self._left.items():
-            if state.original is kb:
+        for title, original in self._left.items():
+            if original is kb:
                 return title
         built_in = {title: name for name, title in TITLES.items()}
         title, copy = kb.settings.title, 1
@@ -64,8 +64,8 @@ class SourcePanel(Panel):
         return title
 
     def _choose(self, title: str) -> None:
-        if state := self._left.get(title):
-            self.session.update(kb=state.kb, original=state.original, case=state.case)
+        if title in self._left:
+            self.session.return_to(self._left[title])
         else:
             self.about.say(f"Opening {title}…")
             self.session.open(next(name for name in BUILT_IN if TITLES[name] == title))
