@@ -59,4 +59,4 @@ class Core:
         full = self.evidence.folded_prior.copy()
         full[disease] *= 1 + surprise[finding] * link * (1 - full[disease]) / idle
         full[self.diseases] = posterior
-        return full
+        return np.where(self.evidence.folded_prior == 1, 1, full)

@@ -58,13 +58,14 @@ def labelled(
     known = _observations(kb.tables, network.links.indptr.tobytes())
     matched: list[Labelled] = []
     for case in distinct(listed):
-        if (seen := known.get(case)) is None:
-            progress.report(len(matched) / len(listed))
-            seen = known[case] = _observed(network, case)
         truth, remark = _truth(kb.tables.diseases, case, targets)
         if not truth:
             matched.append(Labelled(case, NOTHING, (), remark or "It has no diagnosis."))
-        elif isinstance(seen, str):
+            continue
+        if (seen := known.get(case)) is None:
+            progress.report(len(matched) / len(listed))
+            seen = known[case] = _observed(network, case)
+        if isinstance(seen, str):
             matched.append(Labelled(case, NOTHING, truth, seen))
         else:
             matched.append(Labelled(case, seen, truth, remark=remark))

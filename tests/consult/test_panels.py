@@ -57,7 +57,7 @@ def test_a_consultation_lasts_as_long_as_its_patient(chest_pain):
     session.update(kb=chest_pain.with_mappings(frequency={3: 0.6}))
     assert (session.state.steps, session.state.assumed) == (tuple(asked[:2]), {"reflux": False})
     expected = qmr.differential(session.kb, session.case, {"reflux": False}).posterior
-    assert differential.wait().table.frame["posterior"].to_dict() == expected.to_dict()
+    assert differential.wait().table.frame["posterior"].to_dict() == expected.drop("reflux").to_dict()
     session.update(case=chest_pain.cases[1])
     assert (session.state.steps, session.state.assumed) == ((), {})
 
@@ -124,3 +124,15 @@ def test_the_report_is_whole_and_its_text_stays_text():
     for fact in (MARKUP, "0.4321", "8675", "Assumed absent", "proves it", f"pandas {pd.__version__}"):
         assert fact in page.text
     assert f"{extreme().has('d1'):.0%}" in page.text
+
+
+def test_why_says_when_an_assumption_rules_the_disease_out(chest_pain):
+    session = qmr_widgets.Session(chest_pain.with_settings(single_disease=True))
+    session.update(assumed={"pneumonia": True}, focus="acute-mi")
+    why = qmr_widgets.WhyPanel(session).wait()
+    assert "is ruled out" in why.words.value and why.chart.rows == "[]"
+
+
+def test_a_disease_assumed_present_is_certain(chest_pain):
+    for disease in chest_pain.diseases.index:
+        assert qmr.differential(chest_pain, chest_pain.cases[0], {disease: True}).posterior[disease] == 1

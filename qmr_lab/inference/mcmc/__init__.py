@@ -50,7 +50,7 @@ def mcmc(
             break
         progress.report(max(sweeps / max(most_sweeps, sweeps), (tolerance / max(worst, tolerance)) ** 2))
 
-    posterior = np.where(evidence.folded_prior == 1, 1, by_chain.mean(axis=0).clip(0, 1))
+    posterior = by_chain.mean(axis=0).clip(0, 1)
     reliable = worst <= DOUBTFUL * tolerance
     name = evidence.network.disease_names[stderr.argmax()]
     shortfall = (

@@ -9,10 +9,11 @@ from .style import BLUE, IN_ORDER, ORANGE, Rows, names_axis, numbered
 
 def tornado_chart(rows: Rows) -> alt.LayerChart:
     """For the first rows of a sensitivity's ``tornado``. Each bar runs from the posterior as it is."""
+    ticks = "format(datum.value, datum.value && datum.value < 1e-5 ? '.3~e' : '.4~p')"
     x: dict[str, Any] = {
         "title": "Posterior of the chosen disease",
         "scale": alt.Scale(zero=False),
-        "axis": alt.Axis(format=".4~p", tickCount=5, labelOverlap=True, labelSeparation=10),
+        "axis": alt.Axis(labelExpr=ticks, tickCount=5, labelOverlap=True, labelSeparation=10),
     }
     bars = (
         numbered(rows)

@@ -72,6 +72,8 @@ class CohortPanel(Panel):
             words.append(f"The map has {len(cohort.diagnosis_map):,} diagnoses.")
         elif any(it.case.diagnoses and not it.truth for it in cases):
             words.append("Some diagnoses are not in the knowledge base: a diagnosis map can translate them.")
+        if not usable:
+            words.append("Or are these cases meant for another knowledge base?")
         self.summary.say(" ".join(words))
 
     def _choose(self, name: str) -> None:

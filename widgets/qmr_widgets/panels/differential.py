@@ -52,7 +52,8 @@ class DifferentialPanel(ConsultingPanel):
     def draw(self, state: State) -> None:
         result, (disease, name) = ask(qmr.differential, state), in_focus(state)
         table = result.table(None)
-        self.table.show(table.loc[list(dict.fromkeys([*table.index[:LINES], disease]))], marked=[disease])
+        leaders = table.index[table["posterior"] > 0][:LINES]
+        self.table.show(table.loc[list(dict.fromkeys([*leaders, disease]))], marked=[disease])
         self.chosen.say(html("In focus: <b>{}</b>", name))
         how = METHODS.get(result.method, "Estimated by sampling: the case is a large one.")
         tied = int((result.ranks == result.ranks.min()).sum())

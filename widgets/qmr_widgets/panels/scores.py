@@ -54,7 +54,7 @@ class MetricsTable(Table):
                 rows[metric]["before"] = write(before[metric])
                 if metric in changes.index:
                     change = changes.loc[metric, ["change", "low", "high"]] * (100 if is_share else 1)
-                    form = "{:+.1f} ({:+.1f}, {:+.1f})" if is_share else "{:+.2f} ({:+.2f}, {:+.2f})"
+                    form = "{:+z.1f} ({:+z.1f}, {:+z.1f})" if is_share else "{:+z.2f} ({:+z.2f}, {:+z.2f})"
                     rows[metric]["change"] = form.format(*change)
         self.show(pd.DataFrame.from_dict(rows, orient="index"))
 

@@ -17,6 +17,7 @@ WEIGHTS = (
     "Each bar is a likelihood ratio: what that finding does to the odds, given all the other findings. A "
     "finding that the disease does not cause can still count, by what it does to the rivals."
 )
+SETTLED = " Here one finding settles the matter, so each of the others is weighed alone."
 ESTIMATED = " The case is a large one, so some of these are estimates from sampling."
 ACCOUNTS = (
     "The probability that each cause produced the finding. Two causes can both act, so a line may add up to "
@@ -41,13 +42,20 @@ class WhyPanel(ConsultingPanel):
 
     def draw(self, state: State) -> None:
         disease, name = in_focus(state)
+        if state.kb.settings.single_disease and any(so for it, so in state.assumed.items() if it != disease):
+            self.clear()
+            self.words.say(
+                f"{name} is ruled out: you have assumed another disease, and a patient here has one."
+            )
+            return
         weights = ask(qmr.weights_of_evidence, state, disease)
         shown = strongest(weights)
         self.words.say(qmr.in_words(weights, name) if len(weights) else NO_FINDINGS)
         self.chart.show(shown)
         left_out = f" Weaker findings left out: {len(weights) - len(shown)}." * (len(weights) > len(shown))
         estimated = ESTIMATED * bool(weights["estimated"].any())
-        self.hint.say(WEIGHTS + left_out + estimated if len(weights) else "")
+        settled = SETTLED * bool(weights["ratio"].isin([0, float("inf")]).any())
+        self.hint.say(WEIGHTS + settled + left_out + estimated if len(weights) else "")
 
 
 class AccountsPanel(ConsultingPanel):
