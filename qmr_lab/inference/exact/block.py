@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 
 BLOCK_BITS, RUN_BITS = 6, 3  # a block is made of runs of neighbouring entries
 BLOCK, RUN = 1 << BLOCK_BITS, 1 << RUN_BITS
 FLAGS = ("contract", "nnan", "nsz")  # which let a product with a constant 0 or 1 vanish
-kernel = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 intrinsic: Any = extending.intrinsic  # callers leave out the first argument, which its type does not say
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 
 from ...arrays import Floats, Ints
-from .block import BLOCK_BITS, RUN, blend, dot, kernel, load, pairs, store
+from ..compiled import kernel
+from .block import BLOCK_BITS, RUN, blend, dot, load, pairs, store
 from .masks import count, following
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
-from .block import kernel
+from ..compiled import kernel
 
 PACKED = -1  # the mask of every bit, whose positions follow one another
 

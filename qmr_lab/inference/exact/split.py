@@ -18,13 +18,12 @@ def sweep_core(plan: Plan) -> tuple[Floats, Floats, float]:
     if plan.width < WORTH_TRYING or not core.leak.all():  # with no leak, one of the two may be impossible
         return _swept(plan)
     widest = int(np.diff(core.links.indptr).argmax())
+    prior, links = core.prior[widest], core.links[:, [widest]].toarray().ravel()
+    if not 0 < prior < 1:
+        return _swept(plan)
     others = np.delete(np.arange(len(core.diseases)), widest)
     absent = plan_of(replace(core, diseases=core.diseases[others], links=core.links[:, others]))
-    prior, links = core.prior[widest], core.links[:, [widest]].toarray().ravel()
-    if (
-        not 0 < prior < 1
-        or 2 * absent.work + WORK_A_BYTE * absent.bytes > plan.work + WORK_A_BYTE * plan.bytes
-    ):
+    if 2 * absent.work + WORK_A_BYTE * absent.bytes > plan.work + WORK_A_BYTE * plan.bytes:
         return _swept(plan)
 
     certain = replace(absent.core, leak=noisy_or(core.leak, links), spared=core.spared * (1 - links))

@@ -6,7 +6,8 @@ The finding that closes next is always at the highest bit. A table smaller than 
 from typing import NamedTuple
 
 from ...arrays import Floats, Ints
-from .block import BLOCK, kernel
+from ..compiled import kernel
+from .block import BLOCK
 from .disease import add_slopes, pull, push
 from .masks import PACKED, copy
 

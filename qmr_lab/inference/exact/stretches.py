@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from .block import BLOCK, kernel
+from ..compiled import kernel
+from .block import BLOCK
 from .masks import count
 from .steps import CLOSE, DISEASE, OPEN, Steps
 

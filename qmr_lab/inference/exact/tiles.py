@@ -1,7 +1,8 @@
 """Take a table through a stretch, tile by tile. Threads may share it: each does one ``part`` of so many."""
 
 from ...arrays import Floats
-from .block import BLOCK, kernel
+from ..compiled import kernel
+from .block import BLOCK
 from .masks import PACKED, copy, count, following
 from .steps import Steps, Sums, backward, forward
 from .stretches import Stretch

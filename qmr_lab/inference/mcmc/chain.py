@@ -3,8 +3,9 @@
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ..compiled import kernel
 from ..gates import blanket, fill_chances
-from .moves import Model, fill_odds, jump, kernel, sweep
+from .moves import Model, fill_odds, jump, sweep
 
 # A heated start pretends that every leak is at least this large, so that no finding holds a disease in place.
 HEAT = (0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 0.0, 0.0)

@@ -7,12 +7,10 @@ be laid out in K! / (K - k)! ways, so next to "empty" a disease's odds are divid
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from ...arrays import Bools, Floats, Ints
+from ..compiled import kernel
 from ..gates import Sparse, fill_chances, log_product
-
-kernel = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
 class Model(NamedTuple):
