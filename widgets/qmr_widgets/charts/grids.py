@@ -4,10 +4,20 @@ from typing import Any
 
 import altair as alt
 
-from .style import BLUE, GREEN, GREY, ORANGE, Rows, names_axis, percent, wrapped
-
-APART = "'\u2063'"  # what follows it keeps two labels of one wording apart, and is not shown
-SHOWN = f"split(datum.label, {APART})[0]"
+from .style import (
+    APART,
+    BLUE,
+    GREEN,
+    GREY,
+    IN_ORDER,
+    ORANGE,
+    SHOWN,
+    Rows,
+    index_as_column,
+    names_axis,
+    percent,
+    wrapped,
+)
 
 
 def answers_chart(rows: Rows) -> alt.LayerChart:
@@ -43,12 +53,7 @@ def spreadsheet_chart(rows: Rows) -> alt.LayerChart:
 
 
 def _chart(rows: Rows) -> alt.Chart:
-    return alt.Chart(with_ids(rows))
-
-
-def with_ids(rows: Rows) -> Rows:
-    """The rows with a named index as a column, since Altair drops an index."""
-    return rows if isinstance(rows, alt.NamedData) or not rows.index.name else rows.reset_index()
+    return alt.Chart(index_as_column(rows))
 
 
 def _grid(cells: alt.Chart, colour: Any, step: int) -> alt.LayerChart:
@@ -67,8 +72,7 @@ def _grid(cells: alt.Chart, colour: Any, step: int) -> alt.LayerChart:
         )
         .encode(alt.X("start:Q", axis=None, scale=alt.Scale(nice=False, zero=True)))
     )
-    order = alt.EncodingSortField("order", "min")
-    line = base.encode(alt.Y("row:N", sort=order, axis=names_axis(SHOWN, 32)))
+    line = base.encode(alt.Y("row:N", sort=IN_ORDER, axis=names_axis(SHOWN, 32)))
     lines = wrapped(f"replace(split(datum.column, {APART})[0], /-(\\w{{7}})/g, '- $1')", letters)
     header = base.transform_filter("datum.order == datum.first").mark_text(
         align="left",

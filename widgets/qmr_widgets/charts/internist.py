@@ -3,7 +3,7 @@
 import altair as alt
 from altair.typing import ChartType
 
-from .style import BLUE, GREEN, ORANGE, PURPLE, RED, Rows, names_axis
+from .style import APART, BLUE, GREEN, ORANGE, PURPLE, RED, SHOWN, Rows, names_axis
 
 TERMS = {
     "evoking": ("Present", BLUE),
@@ -18,12 +18,12 @@ def score_chart(rows: Rows) -> ChartType:
     """For one stage of the ``trace`` of ``internist``: each term as a bar, and their sum as a tick."""
     labels, colours = zip(*TERMS.values(), strict=True)
     name = "(datum.true ? '★ ' : '') + datum.name"
-    label = f"{name} + ': ' + format(datum.score, '.0f') + '\u2063' + datum.disease"
+    label = f"{name} + ': ' + format(datum.score, '.0f') + {APART} + datum.disease"
     line = alt.Y("label:N", sort=alt.EncodingSortField("score", "max", "descending"))
     base = (
         alt.Chart(rows)
         .transform_calculate(label=label, **{title: f"datum.{term}" for term, (title, _) in TERMS.items()})
-        .encode(line.axis(names_axis("split(datum.label, '\u2063')[0]", 26, room=3)))
+        .encode(line.axis(names_axis(SHOWN, 26, room=3)))
     )
     legend = alt.Legend(title=None, orient="top", columns=3)
     bars = (

@@ -1,11 +1,10 @@
 """Charts for the lessons."""
 
 import altair as alt
-import pandas as pd
 
 from qmr_lab.teaching.bayes import GROUPS
 
-from .style import BLUE, ORANGE, PURPLE, RED, Rows
+from .style import BLUE, ORANGE, PURPLE, RED, Rows, index_as_column
 
 ACROSS = 50
 PERSON = "M0-1a.36.36 0 1 0 .01 0M-.55 1V.2q0-.4.4-.4h.3q.4 0 .4.4V1z"
@@ -15,7 +14,7 @@ def icon_array(rows: Rows) -> alt.Chart:
     """For ``teaching.natural_frequencies``: a figure a person, with the positive results first."""
     colours = alt.Scale(domain=GROUPS, range=[RED, BLUE, PURPLE, "#8c939d55"])
     return (
-        alt.Chart(_labelled(rows), height=alt.Step(15))
+        alt.Chart(index_as_column(rows), height=alt.Step(15))
         .transform_window(end="sum(people)", frame=[None, 0])
         .transform_calculate(person="sequence(datum.end - datum.people, datum.end)")
         .transform_flatten(["person"])
@@ -32,7 +31,7 @@ def icon_array(rows: Rows) -> alt.Chart:
 def cancellation_chart(rows: Rows) -> alt.LayerChart:
     """For ``teaching.cancellation``: each method's error, as a multiple of the true value."""
     errors = (
-        alt.Chart(_labelled(rows))
+        alt.Chart(index_as_column(rows))
         .transform_calculate(
             Quickscore='max(1e-16, datum["Quickscore error"])', Sweep='max(1e-16, datum["sweep error"])'
         )
@@ -44,11 +43,6 @@ def cancellation_chart(rows: Rows) -> alt.LayerChart:
             alt.Color("key:N", title=None, scale=alt.Scale(range=[ORANGE, BLUE])).legend(orient="top"),
         )
     )
-    useless = alt.Chart(_labelled(rows)).transform_aggregate(rows="count()").encode(y=alt.datum(1))
+    useless = alt.Chart(index_as_column(rows)).transform_aggregate(rows="count()").encode(y=alt.datum(1))
     label = useless.mark_text(text="Error as large as the answer", align="left", x=6, dy=-9)
     return alt.LayerChart(layer=[errors, useless.mark_rule(strokeDash=[4, 3]), label], height=220)
-
-
-def _labelled(rows: Rows) -> Rows:
-    """The lessons' tables keep their labels in the index, which Altair drops."""
-    return rows.reset_index() if isinstance(rows, pd.DataFrame) else rows

@@ -4,8 +4,20 @@ from typing import Any
 
 import altair as alt
 
-from .grids import APART, SHOWN, with_ids
-from .style import BLUE, GREY, IN_ORDER, ORANGE, Rows, names_axis, numbered, percent, wrapped
+from .style import (
+    APART,
+    BLUE,
+    GREY,
+    IN_ORDER,
+    ORANGE,
+    SHOWN,
+    Rows,
+    index_as_column,
+    names_axis,
+    numbered,
+    percent,
+    wrapped,
+)
 
 LONGEST = 6  # a bar stops at a millionfold; its label goes on
 NAMES = 205  # pixels for the names on each side of the network
@@ -15,7 +27,7 @@ def weights_chart(rows: Rows) -> alt.LayerChart:
     """For ``qmr.weights_of_evidence``. The axis is logarithmic, so equal steps multiply the odds equally."""
     factor = "format(pow(10, abs(datum.weight)), abs(datum.weight) < 9 ? ',.2~r' : '.0e')"
     base = (
-        numbered(with_ids(rows))
+        numbered(index_as_column(rows))
         .transform_calculate(
             label=f"datum.name + (datum.state == 'absent' ? ': absent' : '') + {APART} + datum.finding",
             settles="!isValid(datum.weight) || !isFinite(datum.weight)",

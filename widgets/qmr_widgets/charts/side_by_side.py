@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 from altair.typing import ChartType
 
-from .style import BLUE, GREEN, ORANGE, PURPLE, SKY, Rows, names_axis, percent
+from .style import APART, BLUE, GREEN, ORANGE, PURPLE, SHOWN, SKY, Rows, names_axis, percent
 
 COLOURS = {"tb": BLUE, "itb": ORANGE, "simulation": PURPLE, "auto": GREEN, "internist": SKY}
 BAR = "(datum.last < 4 ? 0.55 : 0.45)"  # the share of a column that a probability of 1 fills
@@ -20,7 +20,7 @@ def side_by_side_chart(rows: Rows) -> ChartType:
         .transform_calculate(
             start="datum.column",
             end="datum.column + 1",
-            label="(datum.true ? '★ ' : '') + datum.name + '\u2063' + datum.disease",
+            label=f"(datum.true ? '★ ' : '') + datum.name + {APART} + datum.disease",
             share="isValid(datum.posterior) ? datum.posterior : datum.concluded ? 1 / datum.rank : 0",
             tip=f"datum.column + {BAR} * datum.share",
             low=f"datum.column + {BAR} * max(0, datum.posterior - 2 * datum.stderr)",
@@ -32,9 +32,7 @@ def side_by_side_chart(rows: Rows) -> ChartType:
         )
         .encode(x=alt.X("start:Q", **x))
     )
-    # The id keeps two diseases of one name apart, and is cut from the label.
-    axis = names_axis("split(datum.label, '\u2063')[0]")
-    line = base.encode(y=alt.Y("label:N", sort=alt.EncodingSortField("line", "min"), axis=axis))
+    line = base.encode(y=alt.Y("label:N", sort=alt.EncodingSortField("line", "min"), axis=names_axis(SHOWN)))
     colour = alt.Color(
         "method:N", legend=None, scale=alt.Scale(domain=list(COLOURS), range=list(COLOURS.values()))
     )

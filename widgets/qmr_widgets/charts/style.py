@@ -21,6 +21,13 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY = (
 )
 PALETTE = [BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY]
 IN_ORDER = alt.EncodingSortField("order", "min")  # for the rows of ``numbered``
+APART = "'\u2063'"  # what follows it keeps two labels of one wording apart, and is not shown
+SHOWN = f"split(datum.label, {APART})[0]"
+
+
+def index_as_column(rows: Rows) -> Rows:
+    """The rows with a named index as a column, since Altair drops an index."""
+    return rows.reset_index() if isinstance(rows, pd.DataFrame) and any(rows.index.names) else rows
 
 
 def numbered(rows: Rows) -> alt.Chart:

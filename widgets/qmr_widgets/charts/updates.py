@@ -3,23 +3,18 @@
 import altair as alt
 from altair.typing import ChartType
 
-from .style import BLUE, GREY, Rows, names_axis
+from .style import APART, BLUE, GREY, IN_ORDER, SHOWN, Rows, names_axis, numbered
 
 
 def shift_chart(rows: Rows) -> ChartType:
     """For some rows of ``qmr.link_updates`` or ``qmr.prior_updates``: before in grey, after in blue."""
     base = (
-        alt.Chart(rows)
-        .transform_window(line="row_number()")
+        numbered(rows)
         .transform_calculate(
-            label="datum.name + ' (' + datum.seen + ' of ' + datum.cases + ')\u2063' + datum.line"
+            label=f"datum.name + ' (' + datum.seen + ' of ' + datum.cases + ')' + {APART} + datum.order"
         )
         .encode(
-            alt.Y(
-                "label:N",
-                sort=alt.EncodingSortField("line", "min"),
-                axis=names_axis("split(datum.label, '\u2063')[0]", 42),
-            ),
+            alt.Y("label:N", sort=IN_ORDER, axis=names_axis(SHOWN, 42)),
             tooltip=[
                 "name:N",
                 *(alt.Tooltip(f"{it}:Q", format=".3g") for it in ("before", "after", "low", "high")),

@@ -13,7 +13,7 @@ import traitlets
 
 from qmr_lab.storage import cached
 
-from ..charts.style import PALETTE, Rows
+from ..charts.style import PALETTE, Rows, index_as_column
 from .style import asset
 
 ChartOf = Callable[[Rows], alt.TopLevelMixin]
@@ -52,9 +52,9 @@ class Chart(View):
 
     def show(self, rows: pd.DataFrame | None = None) -> None:
         """Draw these rows, with a named index as a column. None clears the chart."""
-        if rows is not None and any(rows.index.names):
-            rows = rows.reset_index()
-        self.rows = "[]" if rows is None else rows.to_json(orient="records", double_precision=15)
+        self.rows = (
+            "[]" if rows is None else index_as_column(rows).to_json(orient="records", double_precision=15)
+        )
 
 
 def show(chart: alt.TopLevelMixin) -> View:

@@ -1,13 +1,6 @@
 // Rows stay in place while their keys do, so an answer from the kernel never takes a cell from under the cursor.
-const make = (tag, properties, ...children) => {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-};
-
 function render({ model, el }) {
   el.classList.add("qmr-table", "qmr-sheet");
-  const button = (label, message, more) => make("button", { onclick: () => model.send(message), ...more }, label);
   let shape;
 
   function input(key, column, ariaLabel) {
@@ -23,17 +16,14 @@ function render({ model, el }) {
     return box;
   }
 
-  function build({ head, rows, actions, page, size, total, empty }) {
-    if (!rows.length) return el.replaceChildren(...(empty ? [make("p", {}, empty)] : []));
+  function build(content) {
+    const { head, rows, actions } = content;
     const line = ({ key, cells: [{ text: name }] }) => make("tr", {},
-      make("td", {}, button(name, { key, action: "" }, { className: "qmr-link" })),
+      make("td", {}, button(model, name, { key, action: "" }, { className: "qmr-link" })),
       ...head.slice(1).map(({ label }, index) => make("td", {}, input(key, index + 1, `${label}: ${name}`))),
-      make("td", { className: "qmr-actions" }, ...actions.map((action) => button(action, { key, action }, { ariaLabel: `${action}: ${name}` }))));
+      actionCell(model, key, name, actions));
     const titles = head.map(({ label, help }) => make("th", { title: help }, label));
-    el.replaceChildren(make("table", {}, make("thead", {}, make("tr", {}, ...titles, make("th", {}))), make("tbody", {}, ...rows.map(line))));
-    const last = page * size + rows.length;
-    if (total > size) el.append(make("nav", {}, `${page * size + 1}–${last} of ${total.toLocaleString("en")}`,
-      button("Previous", { page: page - 1 }, { disabled: !page }), button("Next", { page: page + 1 }, { disabled: last === total })));
+    fill(el, model, content, make("table", {}, make("thead", {}, make("tr", {}, ...titles, make("th", {}))), make("tbody", {}, ...rows.map(line))));
   }
 
   function paint() {

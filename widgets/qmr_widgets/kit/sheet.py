@@ -10,7 +10,7 @@ from .table import Column, Table
 class Sheet(Table):
     """The first column names the row. ``on_edit`` gets the row's label, the column and the text."""
 
-    _esm = asset("sheet.js")
+    _esm = asset("table_parts.js") + asset("sheet.js")
 
     def __init__(
         self, columns: Mapping[str, Column | str], on_edit: Callable[[Any, str, str], object], **options: Any

@@ -30,7 +30,7 @@ class Table(anywidget.AnyWidget):
     Each handler gets the row's label in the frame's index.
     """
 
-    _esm = asset("table.js")
+    _esm = asset("table_parts.js") + asset("table.js")
     _css = asset("table.css")
     content = traitlets.Dict().tag(sync=True)
 
