@@ -107,7 +107,7 @@ def cases_text(cases: Case | Iterable[Case]) -> str:
 
 def distinct(cases: Case | Iterable[Case]) -> list[Case]:
     """The cases with a number after each repeated id, since a file that repeats one cannot be read."""
-    listed = [cases] if isinstance(cases, Case) else list(cases)
+    listed = list(cases) if isinstance(cases, Iterable) else [cases]
     if not all(isinstance(case, Case) for case in listed):
         raise QmrError("Expected a list of cases, such as load_cases('cases.jsonl').")
     taken, seen = {case.id for case in listed}, Counter[str]()

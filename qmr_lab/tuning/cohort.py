@@ -49,15 +49,13 @@ def labelled(
     """Every case, in order, under an id of its own."""
     if not isinstance(kb, KnowledgeBase):
         raise QmrError(f"Expected a knowledge base, such as load_kb('chest-pain'), not {type(kb).__name__}.")
-    listed = list(cases) if isinstance(cases, Iterable) else [cases]
-    if not all(isinstance(case, Case) for case in listed):
-        raise QmrError("Expected a list of cases, such as load_cases('cases.jsonl').")
+    listed = distinct(cases)
     if not any(case.diagnoses for case in listed):
         raise QmrError("No case has a diagnosis to measure against. Give cases that do, or simulate some.")
     network, targets = kb.network, load_diagnosis_map({} if diagnosis_map is None else diagnosis_map)
     known = _observations(kb.tables, network.links.indptr.tobytes())
     matched: list[Labelled] = []
-    for case in distinct(listed):
+    for case in listed:
         truth, remark = _truth(kb.tables.diseases, case, targets)
         if not truth:
             matched.append(Labelled(case, NOTHING, (), remark or "It has no diagnosis."))
